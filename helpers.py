@@ -1,0 +1,39 @@
+"""Data for the notebooks.
+
+Each loader returns a record of NumPy arrays. Its `origin` is "course" for the published values,
+"own" for your files, and "stand-in" for seeded synthetic data, used when no file of the set is
+found. Loaders look in the folder named by `PROBLEM_SETS_DATA`, then in `data/`, and never use the
+network. A damaged or incomplete set raises a `ValueError` that names the file and the cause.
+"""
+
+from problem_sets.datasets.cheetah import Cheetah
+from problem_sets.datasets.dam import Dam
+from problem_sets.datasets.mnist import Mnist
+from problem_sets.datasets.phoneme import Phoneme
+from problem_sets.datasets.search import load
+from problem_sets.datasets.signals import Signals
+
+
+def load_phoneme() -> Phoneme:
+    """Log-periodograms of speech frames: `spectra` (one a row), with `phoneme` and `speaker`."""
+    return load(Phoneme)
+
+
+def load_dam() -> Dam:
+    """Water level `x_*` and outflow `y_*`, as vectors, for `train`, `val` and `test`."""
+    return load(Dam)
+
+
+def load_signals() -> Signals:
+    """Test signals for denoising: `clean` and `noisy`, one signal a column."""
+    return load(Signals)
+
+
+def load_mnist() -> Mnist:
+    """MNIST's eights (+1) and zeros (-1): `X_train`, `y_train`, `X_test` and `y_test`."""
+    return load(Mnist)
+
+
+def load_cheetah() -> Cheetah:
+    """The cheetah image and its mask, with four training sets, two priors and the alphas."""
+    return load(Cheetah)

@@ -1,0 +1,1 @@
+"""Support code for the notebooks. The mathematics is in the notebooks themselves."""

@@ -1,0 +1,27 @@
+"""Where the collection's files are."""
+
+from pathlib import Path
+
+from problem_sets.errors import ProblemSetsError
+
+PACKAGE = Path(__file__).resolve().parent
+
+# A wheel carries `notebooks/` and `data/` inside the package; a checkout has them beside it.
+BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
+
+
+def find_root() -> Path | None:
+    """The nearest folder, from the working directory up, that holds `helpers.py`."""
+    here = Path.cwd()
+    return next((p for p in (here, *here.parents) if (p / "helpers.py").is_file()), None)
+
+
+def require_root() -> Path:
+    """The root, for commands that cannot work without one."""
+    root = find_root()
+    if root is None:
+        raise ProblemSetsError(
+            f"There is no helpers.py in {Path.cwd()} or above it. Change to the collection's "
+            "folder, or make one with `problem-sets init DIR`."
+        )
+    return root

@@ -1,0 +1,1 @@
+"""Running the notebooks, and making handouts, workbooks and the index from them."""
