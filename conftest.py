@@ -2,26 +2,31 @@
 
 import functools
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 import helpers
-from problem_sets.notebook import tags
-from problem_sets.style import ORIGINS
+from problem_sets.datasets.record import ORIGINS
+from problem_sets.errors import DataError
+from problem_sets.notebook import notebook_paths, read_notebook, tags
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
 os.environ["PROBLEM_SETS_OFFLINE"] = "1"
 os.environ.pop("MPLBACKEND", None)
-if os.environ.get("PROBLEM_SETS_DATA"):  # Kernels start in another folder.
-    os.environ["PROBLEM_SETS_DATA"] = os.path.abspath(os.environ["PROBLEM_SETS_DATA"])  # noqa: PTH100
+if named := os.environ.get("PROBLEM_SETS_DATA"):  # Kernels start in another folder.
+    os.environ["PROBLEM_SETS_DATA"] = str(Path(named).expanduser().absolute())
 
 
 @functools.cache
 def origin_now(name: str) -> str:
-    return getattr(helpers, f"load_{name}")().origin
+    try:
+        return getattr(helpers, f"load_{name}")().origin
+    except DataError:  # The cell that loads it fails, and shows the message.
+        return "unreadable"
 
 
 def other_data(recorded: dict[str, str]) -> list[str]:
@@ -37,3 +42,14 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
             or other_data(item.parent.nb.metadata.get(ORIGINS, {}))
         ):
             item.options["check"] = False
+
+
+def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
+    for path in notebook_paths(Path(__file__).parent):
+        ran = [r for r in terminalreporter.stats.get("passed", []) if path.name in r.nodeid]
+        if ran and (other := other_data(read_notebook(path).metadata.get(ORIGINS, {}))):
+            terminalreporter.write_line(
+                f"{path.name} ran on other data than its stored outputs ({', '.join(other)}): "
+                "its general checks ran, but its outputs were not compared.",
+                yellow=True,
+            )

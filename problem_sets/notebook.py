@@ -15,6 +15,8 @@ TAGS = frozenset(
     {"statement", "definitions", "exercise", "check", "given", "erratum", "live-only", "not-stored"}
 )
 PART = "part:"
+HINT = "**Hint.**"
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
 _PROBLEM = re.compile(r"## Problem (\w+)\b")
 

@@ -9,6 +9,11 @@ PACKAGE = Path(__file__).resolve().parent
 # A wheel carries `notebooks/` and `data/` inside the package; a checkout has them beside it.
 BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
 
+# A workbook carries part of this package, without the command line.
+DATA_COMMAND = (
+    "problem-sets data" if (PACKAGE / "cli.py").exists() else "python -m problem_sets.datasets"
+)
+
 
 def find_root() -> Path | None:
     """The nearest folder, from the working directory up, that holds `helpers.py`."""

@@ -10,16 +10,14 @@ from IPython.display import display
 from matplotlib.figure import Figure
 from matplotlib_inline.backend_inline import set_matplotlib_formats
 
-from problem_sets.datasets.record import Record
+from problem_sets.datasets.record import ORIGINS, Record
+from problem_sets.paths import DATA_COMMAND
 
 # Okabe and Ito's palette, which stays distinct under the common forms of color blindness.
 BLUE, RED, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
 PURPLE, SKY, BLACK, GRAY = "#CC79A7", "#56B4E9", "#222222", "#8A8A8A"
 
 WIDTH = 7.5  # inches: the width of the text in a handout
-
-# The key, in a notebook's metadata and in an output's, under which origins are kept.
-ORIGINS = "data_origins"
 
 
 def use_style() -> None:
@@ -99,6 +97,6 @@ def stamp(figure: Figure, data: Record) -> None:
     else:
         text = (
             f"Synthetic stand-in for the {data.name} data. "
-            "The text describes the real files: get them with `problem-sets data`."
+            f"The text describes the real files ({DATA_COMMAND} gets them)."
         )
     figure.text(0.995, strip / 2, text, ha="right", va="center", fontsize=7.5, color="#A33C00")

@@ -5,9 +5,9 @@ import re
 
 import pytest
 
+from problem_sets.datasets.record import ORIGINS
 from problem_sets.notebook import PART, TAGS, exercises, marked_by, places, read_notebook, tags
 from problem_sets.publish.run import data_used
-from problem_sets.style import ORIGINS
 from tests.support import NOTEBOOKS
 
 

@@ -23,6 +23,7 @@ class Mnist(Record):
     name = "mnist"
     credit = "the zeros and eights of MNIST, by LeCun, Cortes and Burges (CC BY-SA 3.0)"
     files = (("mnist_0_8.npz",),)
+    ships = True
     checksum = "66efd7f09944bef3b74e5785d867638dcecae0b7c33a7846ce56ad6eaeb73d70"
 
     @classmethod

@@ -8,8 +8,12 @@ from typing import ClassVar, Literal, Self
 import numpy as np
 
 from problem_sets.errors import DataError
+from problem_sets.paths import DATA_COMMAND
 
 Origin = Literal["course", "own", "stand-in"]
+
+# The key, in a notebook's metadata and in an output's, under which origins are kept.
+ORIGINS = "data_origins"
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,7 @@ class Record:
     files: ClassVar[tuple[tuple[str, ...], ...]]  # for each file, the names it may have
     checksum: ClassVar[str | None] = None  # `digest()` of the published values, if there are any
     downloads: ClassVar[tuple[Download, ...]] = ()
+    ships: ClassVar[bool] = False  # whether its license lets workbooks and `init` carry its files
 
     @classmethod
     def read(cls, *paths: Path) -> Self:
@@ -73,7 +78,7 @@ class Record:
         return (
             f"A synthetic stand-in replaces the {self.name} data, whose files were not found. "
             "The text describes the real data, so its numbers will differ from the ones computed "
-            f"here. To get the files, run `problem-sets data`, or put {files} in `data/`."
+            f"here. To get the files, run `{DATA_COMMAND}`, or put {files} in `data/`."
         )
 
 

@@ -4,13 +4,11 @@ from pathlib import Path
 
 import nbformat
 
+from problem_sets.datasets.record import ORIGINS
 from problem_sets.errors import ProblemSetsError
-from problem_sets.notebook import read_notebook, tags
+from problem_sets.notebook import KERNEL, read_notebook, tags
 from problem_sets.publish.files import write_whole
 from problem_sets.publish.run import data_used, run_notebook
-from problem_sets.style import ORIGINS
-
-KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
 
 async def refresh(path: Path, env: dict[str, str]) -> None:

@@ -14,9 +14,9 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
+from problem_sets.datasets.record import ORIGINS
 from problem_sets.errors import ProblemSetsError
 from problem_sets.notebook import places, tags
-from problem_sets.style import ORIGINS
 
 _THREAD_LIMITS = (
     "OMP_NUM_THREADS",
