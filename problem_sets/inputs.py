@@ -15,12 +15,14 @@ Array = NDArray[np.float64]
 
 def as_array(value: ArrayLike, name: str) -> Array:
     """A non-empty array of finite real numbers, of any shape."""
+    if isinstance(value, np.ma.MaskedArray) and np.ma.is_masked(value):
+        raise ValueError(f"{name} has masked entries")
     try:
         array = np.asarray(value)
         if array.dtype.kind not in "biufO":
             raise TypeError(f"its type is {array.dtype}")
         array = array.astype(np.float64, copy=False)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must be a rectangular array of real numbers: {error}") from None
     if array.size == 0:
         raise ValueError(f"{name} is empty: its shape is {array.shape}")

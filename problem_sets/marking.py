@@ -97,8 +97,10 @@ def assert_close(
     The message says `what` is off, and shows the `inputs` on which that happened.
     """
     expected = np.asarray(want, dtype=float)
+    found: np.ndarray | None
     try:
-        found = None if got is None else np.asarray(got, dtype=float)
+        found = np.real_if_close(np.asarray(got))
+        found = None if got is None or np.iscomplexobj(found) else found.astype(float)
     except (TypeError, ValueError):
         found = None
     if found is None:
@@ -115,7 +117,7 @@ def assert_close(
             f"{np.count_nonzero(~close)} of {close.size} entries are off; "
             f"at {list(at)} expected {expected[at]:.8g}, got {found[at]:.8g}"
         )
-    raise AssertionError(f"{what}: {fault}.{on_input(**inputs)}")
+    raise AssertionError(f"{what}: {fault.rstrip('.')}.{on_input(**inputs)}")
 
 
 def on_input(**inputs: object) -> str:

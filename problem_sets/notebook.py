@@ -2,6 +2,7 @@
 
 import ast
 import re
+import symtable
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -100,3 +101,20 @@ def exercises(cells: Iterable[NotebookNode]) -> list[str]:
 def marked_by(cell: NotebookNode) -> list[str]:
     """The exercises that a cell marks."""
     return re.findall(r"\bmark\([\"'](\w+)[\"']\)", cell.source) if cell.cell_type == "code" else []
+
+
+def global_names(cell: NotebookNode) -> tuple[set[str], set[str]]:
+    """The global names that a cell binds, and those that it uses."""
+    if cell.cell_type != "code":
+        return set(), set()
+    try:
+        module = symtable.symtable(cell.source, "cell", "exec")
+    except SyntaxError as error:
+        raise ProblemSetsError(f"A cell is not plain Python: {error.msg}: {error.text}") from None
+    bound = {s.get_name() for s in module.get_symbols() if s.is_assigned() or s.is_imported()}
+    used, scopes = set(), [module]
+    while scopes:
+        scope = scopes.pop()
+        scopes += scope.get_children()
+        used |= {s.get_name() for s in scope.get_symbols() if s.is_referenced() and s.is_global()}
+    return bound, used

@@ -1,0 +1,119 @@
+"""The `problem-sets` command."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from problem_sets.datasets.catalog import all_datasets
+from problem_sets.datasets.download import download_missing
+from problem_sets.datasets.fetch import fetch
+from problem_sets.datasets.record import ORIGINS
+from problem_sets.errors import ProblemSetsError
+from problem_sets.notebook import read_notebook
+from problem_sets.paths import require_root
+from problem_sets.publish.build import build
+from problem_sets.publish.edition import Edition, parse_editions
+from problem_sets.publish.init import copy_collection
+from problem_sets.publish.pdf import BROWSERS, find_browser, print_page
+from problem_sets.publish.refresh import refresh
+from problem_sets.publish.together import run_together
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    options = _parser().parse_args(arguments)
+    try:
+        options.command(options.what)
+    except (ProblemSetsError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="problem-sets", description="Run and publish the worked problem sets."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    sets = "a notebook (04) or some of its problems (01:3,7); all notebooks by default"
+    for name, command, count, metavar, argument in [
+        ("build", _build, "*", "SET", sets),
+        ("pdf", _pdf, "*", "SET", sets),
+        ("refresh", _refresh, "*", "NUMBER", "a notebook (04); all by default"),
+        ("data", _data, "*", "NAME", "a data set (cheetah); all by default"),
+        ("init", _init, None, "DIR", "the folder, which is made if need be"),
+    ]:
+        sub = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
+        sub.add_argument("what", nargs=count, metavar=metavar, help=argument)
+        sub.set_defaults(command=command)
+    return parser
+
+
+def _build(requests: Sequence[str]) -> None:
+    """run the notebooks; write handouts, question sheets and workbooks to build/"""
+    root = require_root()
+    _build_editions(root, parse_editions(root, requests))
+    print(f"Open {root / 'build' / 'index.html'}")
+
+
+def _build_editions(root: Path, editions: Sequence[Edition]) -> None:
+    used = {name for e in editions for name in read_notebook(e.path).metadata.get(ORIGINS, {})}
+    for kind in all_datasets():
+        if kind.name in used and (message := download_missing(kind, root)):
+            print(message, flush=True)
+    entries = build(root, editions)
+    data = {name: facts for entry in entries for name, facts in entry.data.items()}
+    for name in sorted(data):
+        if data[name]["origin"] != "course":
+            print(f"Note: {data[name]['notice']}")
+
+
+def _pdf(requests: Sequence[str]) -> None:
+    """build, then print the handouts and question sheets with Chromium or Chrome"""
+    root = require_root()
+    editions = parse_editions(root, requests)
+    browser = find_browser()
+    if browser is None:
+        raise ProblemSetsError(
+            f"Found no Chromium or Chrome on PATH (looked for {', '.join(BROWSERS)}). "
+            "You can also open a page from build/ in any browser and print it there."
+        )
+    _build_editions(root, editions)
+    for edition in editions:
+        for folder in ("solutions", "student"):
+            page = root / "build" / folder / f"{edition.name}.html"
+            print(f"Printed {print_page(browser, page)}", flush=True)
+
+
+def _refresh(requests: Sequence[str]) -> None:
+    """run the notebooks and rewrite their stored outputs"""
+    root = require_root()
+    editions = parse_editions(root, requests)
+    if any(edition.chosen for edition in editions):
+        raise ProblemSetsError("A notebook is stored from one whole run: give only its number.")
+
+    async def job(edition: Edition, env: dict[str, str]) -> None:
+        print(f"{edition.name}: running", flush=True)
+        await refresh(edition.path, env)
+        print(f"{edition.name}: stored", flush=True)
+
+    run_together(root, editions, job)
+
+
+def _data(names: Sequence[str]) -> None:
+    """download missing course files, and print each data set's origin"""
+    fetch(names)
+
+
+def _init(folder: str) -> None:
+    """copy notebooks/, data/ and helpers.py into a folder, overwriting nothing"""
+    written, kept = copy_collection(Path(folder).expanduser())
+    for path in kept:
+        print(f"Kept your {path}")
+    print(f"Copied {len(written)} files. In {folder}, run `problem-sets build` or `jupyter lab`.")

@@ -1,0 +1,29 @@
+"""Getting the course files, and reporting where each data set stands."""
+
+from collections.abc import Sequence
+
+from problem_sets.datasets.catalog import all_datasets
+from problem_sets.datasets.download import download_missing
+from problem_sets.datasets.search import load
+from problem_sets.errors import DataError
+from problem_sets.paths import require_root
+
+
+def fetch(names: Sequence[str]) -> None:
+    """Download what is missing of the named sets, or of all, and print their origins."""
+    root = require_root()
+    kinds = {kind.name: kind for kind in all_datasets()}
+    if unknown := [name for name in names if name not in kinds]:
+        raise DataError(f"There is no data set {unknown[0]!r}. The sets are: {', '.join(kinds)}.")
+    faults = []
+    for name in names or kinds:
+        try:
+            if message := download_missing(kinds[name], root):
+                print(message, flush=True)
+            data = load(kinds[name])
+        except DataError as error:
+            faults.append(str(error))
+        else:
+            print(f"{name}: {data.origin}. {data.notice}", flush=True)
+    if faults:
+        raise DataError("\n".join(dict.fromkeys(faults)))

@@ -1,0 +1,99 @@
+"""The index pages. They list all that is in `build/`, whichever run made it."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+from nbformat import NotebookNode
+
+from problem_sets.notebook import places, tags
+from problem_sets.publish.cells import image_html
+from problem_sets.publish.edition import Edition
+from problem_sets.publish.files import write_whole
+from problem_sets.publish.page import render_page, title_of
+from problem_sets.publish.prose import Prose
+from problem_sets.publish.run import data_used
+from problem_sets.publish.tex import Typesetter
+
+_ENTRIES = ".index"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """What the index says of one edition. Its texts are Markdown, and `picture` is HTML."""
+
+    name: str
+    source: str
+    title: str
+    summary: str
+    picture: str
+    parts: int
+    data: dict[str, dict[str, Any]]
+    topics: list[tuple[str, str]]  # topic and part
+    errata: list[tuple[str, str]]  # part and text
+
+    @property
+    def is_homework(self) -> bool:
+        return self.name != self.source
+
+
+def save_entry(build: Path, edition: Edition, executed: NotebookNode) -> Entry:
+    in_parts = [(place.part, place.cell) for place in places(executed) if place.part]
+    paragraphs = executed.cells[0].source.split("\n\n")
+    figures = [
+        (cell, output.data["image/png"])
+        for cell in executed.cells
+        for output in cell.get("outputs", [])
+        if "image/png" in output.get("data", {})
+    ]
+    cover = max(figures, key=lambda figure: "cover" in figure[0].metadata, default=None)
+    entry = Entry(
+        name=edition.name,
+        source=edition.path.stem,
+        title=title_of(executed, edition.name),
+        summary=paragraphs[1] if len(paragraphs) > 1 else "",
+        picture=image_html(cover[1], cover[0].metadata.alt) if cover else "",
+        parts=len({part for part, _ in in_parts}),
+        data=data_used(executed),
+        topics=[(t, part) for part, cell in in_parts for t in cell.metadata.get("topics", [])],
+        errata=[(part, cell.source) for part, cell in in_parts if "erratum" in tags(cell)],
+    )
+    write_whole(build / _ENTRIES / f"{edition.name}.json", json.dumps(asdict(entry)))
+    return entry
+
+
+def write_indexes(build: Path, typesetter: Typesetter) -> None:
+    saved = [path.read_text("utf-8") for path in sorted((build / _ENTRIES).glob("*.json"))]
+    entries = [Entry(**json.loads(text)) for text in saved]
+    entries = [entry for entry in entries if (build / "solutions" / f"{entry.name}.html").exists()]
+    sets = [entry for entry in entries if not entry.is_homework]
+    built = {entry.name for entry in sets}
+
+    def prose_for(entry: Entry) -> Prose:
+        def resolve(other: str, anchor: str) -> str | None:
+            name = other or entry.source
+            return f"solutions/{name}.html#{anchor}".rstrip("#") if name in built else None
+
+        return Prose(typesetter, resolve)
+
+    topics: dict[str, list[tuple[Entry, str]]] = {}
+    for entry in sets:
+        for topic, part in entry.topics:
+            topics.setdefault(topic, []).append((entry, part))
+    index = render_page(
+        "index.html",
+        typesetter,
+        title="Worked problem sets",
+        sets=[(entry, prose_for(entry), Markup(entry.picture)) for entry in sets],
+        homework=[(entry, prose_for(entry)) for entry in entries if entry.is_homework],
+        topics=sorted(topics.items(), key=lambda item: item[0].casefold()),
+    )
+    write_whole(build / "index.html", index)
+
+    unlinked = Prose(typesetter, lambda other, anchor: None)
+    listed = [e for e in entries if (build / "student" / f"{e.name}.html").exists()]
+    sheets = [(entry.name, entry.title, unlinked.html(entry.summary)) for entry in listed]
+    student = render_page("student.html", typesetter, title="Problem sets", sheets=sheets)
+    write_whole(build / "student" / "index.html", student)
