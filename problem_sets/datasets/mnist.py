@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+from numpy.lib.npyio import NpzFile
 from numpy.typing import NDArray
 
 from problem_sets.datasets.record import Record
@@ -31,10 +32,15 @@ class Mnist(Record):
         (path,) = paths
         keys = ("train_images", "train_digits", "test_images", "test_digits")
         try:
-            with path.open("rb") as file, np.load(file) as archive:
-                arrays = [archive[key] for key in keys]
+            with path.open("rb") as file, NpzFile(file) as archive:
+                arrays = [np.asarray(archive[key]) for key in keys if key in archive]
+                missing = [key for key in keys if key not in archive]
         except Exception as error:  # NumPy, zipfile and zlib each raise their own kinds.
-            raise DataError(f"{path} cannot be read as an .npz archive: {error}") from error
+            raise DataError(
+                f"{path} is truncated, damaged or not an .npz archive of numbers ({error})."
+            ) from error
+        if missing:
+            raise DataError(f"{path} lacks the array {', '.join(missing)}.")
         return cls(*_split(path, "train", *arrays[:2]), *_split(path, "test", *arrays[2:]))
 
 

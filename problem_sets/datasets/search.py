@@ -1,6 +1,7 @@
 """Finding a data set's files, and loading it."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
@@ -24,16 +25,16 @@ def data_folders() -> list[Path]:
     return [*folders, BUNDLED / "data"]
 
 
-def find_files(kind: type[Record]) -> list[Path] | None:
+def find_files(kind: type[Record], folders: Sequence[Path] | None = None) -> list[Path] | None:
     """The set's files, from the first folder that has any of them. None if no folder does.
 
     A file may lie directly in the folder, or in a subfolder named after the set. Files directly
     in the folder come first, so what a user drops there wins over a download.
     """
-    for folder in data_folders():
+    for folder in data_folders() if folders is None else folders:
         for place in (folder, folder / kind.name):
             found = [
-                next((place / name for name in names if (place / name).exists()), None)
+                next((place / name for name in names if _is_there(place / name)), None)
                 for names in kind.files
             ]
             present = [path for path in found if path]
@@ -55,3 +56,14 @@ def load(kind: type[R]) -> R:
         return replace(kind.stand_in(), origin="stand-in")
     data = kind.read(*paths)
     return replace(data, origin="course" if data.digest() == kind.checksum else "own")
+
+
+def _is_there(path: Path) -> bool:
+    """Unlike `Path.exists`, this lets no broken link or locked folder pass for an absent file."""
+    try:
+        path.lstat()
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    except OSError as error:
+        raise DataError(f"{path.parent} cannot be searched: {error.strerror}.") from error
+    return True

@@ -78,10 +78,11 @@ def read_table(path: Path) -> Table:
     separator = statistics.mode(map(_separator, lines[1:10] or lines))
     try:
         rows = [_split(line, separator) for line in lines]
-        if "\t" in lines[0] and separator == " ":
-            by_tabs = _split(lines[0].rstrip(), "\t")  # Names may contain spaces.
-            if all(map(_is_name, filter(None, by_tabs))) or not by_tabs[0]:
-                rows[0] = by_tabs if len(by_tabs) == len(rows[-1]) else rows[0]
+        if separator == " " and "\t" in lines[0]:
+            # Between tabs, a header's names may contain spaces, and its first may be blank.
+            names = _split(lines[0], "\t")
+            if len(names) == len(rows[-1]) and (not names[0] or all(map(_is_name, names))):
+                rows[0] = names
     except csv.Error as error:
         raise DataError(f"{path} is not a table: {error}.") from error
 
@@ -90,7 +91,8 @@ def read_table(path: Path) -> Table:
         if len(rows) == 1:
             raise table.error(0, "this looks like a header, but no rows of numbers follow it.")
         header = rows[0]
-        if len(header) == len(rows[1]) - 1 and rows[1][0].isdecimal():
+        split_number = separator == "," and len(header) == 1 and '"' not in lines[1]
+        if len(header) == len(rows[1]) - 1 and rows[1][0].isdecimal() and not split_number:
             header = ["", *header]  # R gives its column of row names no heading.
         table = Table(path, header, rows[1:], numbers[1:])
     elif separator == ",":
@@ -122,6 +124,7 @@ def _content(path: Path) -> tuple[list[int], list[str]]:
         raise DataError(f"{path} cannot be read: {error.strerror}.") from error
     if text.count("\n") > MAX_LINES:
         raise DataError(f"{path} is over the limit of {MAX_LINES:,} lines. Use part of it.")
+    text = text.replace("\N{MINUS SIGN}", "-")
     lines = text.rstrip(",; \t\n").split("\n")  # Spreadsheets end in rows of empty cells.
     kept = [i for i, line in enumerate(lines) if line.strip() and not _COMMENT.match(line)]
     if not kept:
@@ -226,27 +229,33 @@ def _refuse_split_numbers(table: Table, lines: list[str]) -> None:
     if all(one_number.fullmatch(line.strip()) for line in lines):
         i = next(i for i, line in enumerate(lines) if "," in line)
         raise table.error(i, f"{lines[i].strip()[:40]!r} {advice}")
-    if not any("." in line for line in lines):
-        for i, line in enumerate(lines):
-            if match := re.search(r"-?\d+,0\d+|-0,\d+", line):  # No whole number is written so.
-                raise table.error(i, f"{match[0]!r} {advice}")
+    if any("." in line for line in lines):
+        return
+    for i, line in enumerate(lines):
+        if match := re.search(r"-?\d+,0\d+|-0,\d+", line):  # No whole number is written so.
+            raise table.error(i, f"{match[0]!r} {advice}")
+    if all(re.fullmatch(r"\s*-?\d+,\d(,\s*-?\d+,\d)*\s*", line) for line in lines):
+        raise table.error(0, f"{','.join(table.rows[0][:2])!r} {advice}")
 
 
 def _require_rectangle(table: Table, first_line: int) -> None:
     width = statistics.mode(map(len, table.rows))
+    if table.header is not None and len(table.header) != width:
+        raise DataError(
+            f"{table.path}, line {first_line}: the header has {_some(len(table.header), 'name')}, "
+            f"but the rows have {_some(width, 'cell')}. Look for a title, an empty column, a "
+            "decimal comma, or a name that contains a space and needs quotes."
+        )
     for i, row in enumerate(table.rows):
         if not any(row):
             raise table.error(i, "every cell is empty. Fill the row in, or delete it.")
         if len(row) != width:
             raise table.error(
                 i,
-                f"the row has {len(row)} cell{'s' * (len(row) != 1)}, but others have {width}. "
+                f"the row has {_some(len(row), 'cell')}, but others have {width}. "
                 "Look for a missing value, a decimal comma, a title or a cut-off file.",
             )
-    if table.header is not None and len(table.header) != width:
-        raise DataError(
-            f"{table.path}, line {first_line}: the header has {len(table.header)} "
-            f"name{'s' * (len(table.header) != 1)}, but the rows have {width} "
-            f"cell{'s' * (width != 1)}. Delete a title, quote names that contain spaces, and "
-            "write decimal points, not commas."
-        )
+
+
+def _some(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
