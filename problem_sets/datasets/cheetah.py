@@ -1,5 +1,218 @@
-from problem_sets.datasets.record import Record
+"""The cheetah photograph of UCSD's ECE 271A, with its mask, training sets and priors."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+from urllib.parse import quote
+
+import numpy as np
+from numpy.typing import NDArray
+
+from problem_sets.datasets.matlab import read_mat
+from problem_sets.datasets.record import Download, Record
+from problem_sets.datasets.text import read_numbers
+from problem_sets.errors import DataError
+from problem_sets.inputs import Array
+
+FEATURES = 64  # the DCT coefficients of an 8 x 8 block
+
+_SOURCES = (
+    "reyasadhu/ECE271A/9206e23797d9acb27f4cb515d5cd4f4929970949/Input",
+    "Shubhanflash22/ECE-271A-Statistical-Learning-1/b98d6a727b147f5a17498166de03d8eba26237ea"
+    "/Homework3",
+)
+_SHA256 = {
+    "cheetah.bmp": "74420b9b6bdfe47b0ff7989bff4dd689af162e0eb25b459dfc1fa75e4c95c4f4",
+    "cheetah_mask.bmp": "2e6485e06be2904df3a476353442d676d612b61ba54e33f8f4e6ed23b2d839aa",
+    "Zig-Zag Pattern.txt": "7f24bb057cf93ec78dd1ec6869cea429211b10d91992ad2399da13f6997a6734",
+    "TrainingSamplesDCT_subsets_8.mat": (
+        "6f3877b64f1ff597c4d1e1be6a069aa1d3c29d601b32574a44b30656ecbc6d62"
+    ),
+    "Prior_1.mat": "fdd63b3f180ba4315aaa2cfb00c5abe84c6af101068203ad45bd8426e4276984",
+    "Prior_2.mat": "da086521eb7e1eb56bb6cf7a244fb6fc034a54c53387dee46e686fb6969761e8",
+    "Alpha.mat": "f702d0ba65f10389c80d41c146191896e57bd5fd47f66c5f5cc23a07fb35cd11",
+}
+
+# `fingerprint` of the course's training sets, and of the image and scan that they were made with.
+COURSE_TRAINING = "bb5f402db5c85d202be21f31da0fc6c7ffa32d47bfc4c886318b464b861c7e05"
+COURSE_IMAGE = "560b5529a2b28dcfab4a9a8c379b8171d997165e6bdae976ba53ff9ce5be3659"
+COURSE_ZIGZAG = "04ab450f3ce90d91f0e9b60f9f8e3c79cfdb5a27b1e165bdad02107bc72f6fa2"
 
 
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    """Labeled blocks, one a row, each as its 64 DCT coefficients in zig-zag order."""
+
+    cheetah: Array
+    grass: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    """The prior mean of each class's mean, and the `weights` on the prior covariance's diagonal."""
+
+    mu0_cheetah: Array
+    mu0_grass: Array
+    weights: Array
+
+
+@dataclass(frozen=True, eq=False)
 class Cheetah(Record):
+    """An image to segment, the right answer, and what the classifiers are trained on."""
+
+    image: Array  # from 0 (black) to 1 (white)
+    mask: NDArray[np.bool_]  # True on the cheetah
+    zigzag: NDArray[np.int64]  # 8 x 8: the rank of each DCT coefficient in the scan, from 0
+    training: tuple[TrainingSet, ...]  # D1 to D4
+    priors: tuple[Prior, ...]  # strategies 1 and 2
+    alphas: Array  # the scales of the prior covariance, increasing
+
     name = "cheetah"
+    credit = "the photograph, mask, training sets and priors of UCSD's ECE 271A (N. Vasconcelos)"
+    files = tuple(
+        (file, file.replace(".bmp", ".png")) if file.endswith(".bmp") else (file,)
+        for file in _SHA256
+    )
+    checksum = "494ba9775c1aebb9544381e4c5a1a908a5d00668ce0dc7f7da0a22ac2919580a"
+    downloads = tuple(
+        Download(
+            file,
+            sha256,
+            tuple(f"https://raw.githubusercontent.com/{s}/{quote(file)}" for s in _SOURCES),
+        )
+        for file, sha256 in _SHA256.items()
+    )
+
+    @classmethod
+    def read(cls, *paths: Path) -> Self:
+        image_path, mask_path, zigzag_path, training_path, *prior_paths, alpha_path = paths
+        image, zigzag = _read_image(image_path), _read_zigzag(zigzag_path)
+        training = _read_training(training_path)
+        if fingerprint(*(X for D in training for X in (D.cheetah, D.grass))) == COURSE_TRAINING:
+            if fingerprint(image) != COURSE_IMAGE:
+                raise DataError(
+                    f"{image_path} is not the image that the course's {training_path.name} was "
+                    "made from, so the features would not match. Converting the course's image to "
+                    "gray or RGB changes its scale, because its values are palette indices. "
+                    "Restore the original cheetah.bmp, or supply training sets for this image."
+                )
+            if fingerprint(zigzag) != COURSE_ZIGZAG:
+                raise DataError(
+                    f"{zigzag_path} is not the scan that the course's {training_path.name} was "
+                    "made with, so the features would not match. Its first row must be "
+                    "0 1 5 6 14 15 27 28. Restore the original file."
+                )
+        mask = _read_mask(mask_path)
+        if mask.shape != image.shape:
+            raise DataError(
+                f"{mask_path} has {mask.shape[0]} rows and {mask.shape[1]} columns, but "
+                f"{image_path.name} has {image.shape[0]} and {image.shape[1]}. They must agree."
+            )
+        priors = tuple(map(_read_prior, prior_paths))
+        return cls(image, mask, zigzag, training, priors, _read_alphas(alpha_path))
+
+    @classmethod
+    def stand_in(cls) -> Self:
+        from problem_sets.datasets import cheetah_stand_in as synthetic
+
+        image, mask = synthetic.scene()
+        zigzag = synthetic.zigzag()
+        training = [TrainingSet(*pair) for pair in synthetic.training_sets(image, mask, zigzag)]
+        priors = [Prior(*fields) for fields in synthetic.priors(zigzag)]
+        return cls(image, mask, zigzag, tuple(training), tuple(priors), synthetic.alphas())
+
+
+def fingerprint(*arrays: np.ndarray) -> str:
+    """A checksum of the arrays' values in single precision."""
+    return hashlib.sha256(b"".join(array.astype("<f4").tobytes() for array in arrays)).hexdigest()
+
+
+def _read_pixels(path: Path) -> tuple[np.ndarray, np.ndarray]:
+    """The values stored for each pixel, and the gray levels in which they are displayed."""
+    from PIL import Image
+
+    try:
+        with Image.open(path) as picture:
+            mode, stored = picture.mode, np.array(picture)
+            colors = np.array(picture.convert("RGBA"))[..., :3]
+    except Exception as error:  # Each of Pillow's decoders raises its own kinds.
+        raise DataError(f"{path} cannot be read as an image: {error}") from error
+    if np.ptp(colors, axis=2).any():
+        raise DataError(f"{path} is in color, but it must be in shades of gray.")
+    gray = stored if stored.ndim == 2 and mode != "P" else colors[..., 0]
+    return (stored if mode == "P" else gray), gray
+
+
+def _read_image(path: Path) -> Array:
+    """As MATLAB's `im2double(imread(path))`, which takes a palette's indices for the values."""
+    stored, gray = _read_pixels(path)
+    if stored.dtype.kind != "u":
+        raise DataError(f"{path} must have 8 or 16 bits a pixel, but its type is {stored.dtype}.")
+    _, first_use = np.unique(stored, return_index=True)
+    if (np.diff(gray.ravel()[first_use].astype(int)) < 0).any():
+        raise DataError(
+            f"{path} has a palette that does not run from dark to light, so its indices are not "
+            "brightness. Restore the original, or save an image of your own as 8-bit gray."
+        )
+    return stored / np.iinfo(stored.dtype).max
+
+
+def _read_mask(path: Path) -> NDArray[np.bool_]:
+    _, gray = _read_pixels(path)
+    levels = np.unique(gray)
+    if len(levels) != 2:
+        raise DataError(
+            f"{path} must have two gray levels, dark for grass and light for the cheetah, "
+            f"but it has {len(levels)}."
+        )
+    return gray == levels[1]
+
+
+def _read_zigzag(path: Path) -> NDArray[np.int64]:
+    ranks = read_numbers(path)
+    if ranks.shape != (8, 8):
+        raise DataError(f"{path} must have 8 rows of 8 numbers, but its shape is {ranks.shape}.")
+    first = int(ranks.min() == 1)  # MATLAB users often add 1 to every rank.
+    if missing := sorted(set(range(first, first + FEATURES)) - set(ranks.flat)):
+        raise DataError(
+            f"{path} must hold each of the ranks {first} to {first + FEATURES - 1} once, "
+            f"but it lacks {missing[0]}."
+        )
+    return ranks.astype(np.int64) - first
+
+
+def _read_training(path: Path) -> tuple[TrainingSet, ...]:
+    names = [f"D{number}_{label}" for number in (1, 2, 3, 4) for label in ("FG", "BG")]
+    arrays = read_mat(path, *names)
+    for name, X in zip(names, arrays, strict=True):
+        if X.shape[1:] != (FEATURES,) or len(X) <= FEATURES:
+            raise DataError(
+                f"{path}: {name} must have {FEATURES} columns and, for an invertible covariance, "
+                f"more than {FEATURES} rows, but its shape is {X.shape}."
+            )
+    return tuple(map(TrainingSet, arrays[::2], arrays[1::2]))
+
+
+def _read_prior(path: Path) -> Prior:
+    names = ("mu0_FG", "mu0_BG", "W0")
+    vectors = [array.squeeze() for array in read_mat(path, *names)]
+    for name, vector in zip(names, vectors, strict=True):
+        if vector.shape != (FEATURES,):
+            raise DataError(
+                f"{path}: {name} must be a vector of {FEATURES} numbers, "
+                f"but its shape is {vector.shape}."
+            )
+    prior = Prior(*vectors)
+    if prior.weights.min() <= 0:
+        raise DataError(f"{path}: W0 must be positive, but it holds {prior.weights.min():g}.")
+    return prior
+
+
+def _read_alphas(path: Path) -> Array:
+    (alphas,) = read_mat(path, "alpha")
+    if alphas.squeeze().ndim > 1:
+        raise DataError(f"{path}: alpha must be a vector, but its shape is {alphas.shape}.")
+    if alphas.min() <= 0:
+        raise DataError(f"{path}: alpha must be positive, but it holds {alphas.min():g}.")
+    return np.unique(alphas)
