@@ -50,9 +50,7 @@ async def run_notebook(
     notebook = copy.deepcopy(source)
     # With no folders to search, "python3" is this interpreter and never a stray installed kernel.
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    client = NotebookClient(
-        notebook, km=manager, store_widget_state=False, record_timing=False, coalesce_streams=True
-    )
+    client = NotebookClient(notebook, km=manager, record_timing=False, coalesce_streams=True)
     client.skip_cells_with_tag = ""
     try:
         await manager.start_kernel(

@@ -85,12 +85,14 @@ def test_a_stand_in_is_never_silent_and_never_stored(root, capsys):
 
 
 def test_refresh_stores_all_but_what_must_not_be_stored(root):
-    cells = [code("print('kept')"), code("print(1)", "not-stored"), code("print(2)", "live-only")]
+    slider = "from ipywidgets import interact\n_ = interact(lambda x: print(x), x=1)"
+    cells = [code("print('kept')"), code("print(1)", "not-stored"), code(slider, "live-only")]
     path = write_sample(root, *cells)
     assert main(["refresh", "06"]) == 0
     kept, hidden, live = read_notebook(path).cells[-4:-1]
     assert kept.outputs[0].text == "kept\n" and hidden.outputs == live.outputs == []
     assert live.execution_count == kept.execution_count + 2
+    assert "widgets" not in read_notebook(path).metadata
 
 
 def test_refresh_keeps_an_edit_saved_while_it_ran(root, capsys):
