@@ -172,6 +172,12 @@ def one_noise_term_for_all(rng, m, sigma):
     return x, true_function(x) + rng.normal(0, np.sqrt(sigma))
 
 
+@wrong("draw_sample", "use rng")
+def noise_from_another_generator(rng, m, sigma):
+    x = rng.uniform(0, 10, m)
+    return x, np.random.default_rng().normal(true_function(x), np.sqrt(sigma))
+
+
 @right("draw_sample")
 def sorted_with_the_noise_first(rng, m, sigma):
     noise = sigma**0.5 * rng.standard_normal(m)

@@ -72,12 +72,26 @@ def test_bumps_far_from_all_points_get_no_weight(fit):
     assert_allclose(nb.flatten(fit(x, 4 + 0.5 * x, 3)), [4, 0.5, 0, 0, 0], atol=1e-8)
 
 
+@both_fits
+@pytest.mark.parametrize("x", [1.7e9 + np.arange(50), [0, 1, 2, 1e16, 2e16], [1e200, 2e200]])
+def test_inputs_whose_line_is_lost_to_rounding_are_refused(fit, x):
+    with pytest.raises(ValueError, match="shift or rescale"):
+        fit(x, np.arange(len(x)), 2)
+
+
+@both_fits
+def test_a_large_offset_and_points_one_rounding_error_apart_are_fitted(fit):
+    assert fit(1e6 + np.arange(50), 2 * np.arange(50), 2)[1] == pytest.approx(2)
+    assert_allclose(nb.bump_model([0.3], *fit([0.3, 0.1 + 0.2], [1, 3], 2)), [2])
+
+
 @pytest.mark.filterwarnings("error")
 def test_huge_and_tiny_scales():
     theta = nb.flatten(nb.fit_bumps(X, Y, 4, 0.3))
     for scale in (1e-200, 1e200):
         assert_allclose(nb.flatten(nb.fit_bumps(X, scale * Y, 4, 0.3)), scale * theta)
-    assert nb.fit_bumps([1e200, 2e200], [3, 6], 2, 1)[1] * 1e200 == pytest.approx(3)
+    assert nb.fit_bumps([1e200], [3], 2, 1)[1] * 1e200 == pytest.approx(3)
+    assert nb.fit_bumps([1e-200, 2e-200], [3, 5], 0, 1)[0] == pytest.approx(2)
     assert_allclose(1e200 * nb.flatten(nb.fit_bumps([1], [4], 1, 1e200)), [4, 4, 4])
 
 

@@ -67,12 +67,65 @@ def test_units_do_not_matter(u, v):
     assert_allclose(w * v / u, nb.fit_eps_insensitive(X, Y, 0.5, 0.1), rtol=1e-6)
 
 
-def test_a_target_outside_the_tube_may_move_further_out():
+@pytest.mark.parametrize("lam", [0, 0.05])
+@pytest.mark.parametrize("shift", [1e3, 1e12, 1e300])
+def test_a_target_outside_the_tube_may_move_further_out(shift, lam):
     rng = np.random.default_rng(0)
     A, y = rng.normal(size=(30, 3)), rng.normal(size=30)
-    w = nb.fit_eps_insensitive(A, y, 0.2, 0.05)
-    y[np.argmax(y - A @ w)] += 1000
-    assert_allclose(nb.fit_eps_insensitive(A, y, 0.2, 0.05), w, atol=1e-5)
+    w = nb.fit_eps_insensitive(A, y, 0.2, lam)
+    r = y - A @ w
+    y[[r.argmax(), r.argmin()]] += [shift, -shift]
+    assert_allclose(nb.fit_eps_insensitive(A, y, 0.2, lam), w, atol=1e-7)
+
+
+@pytest.mark.parametrize("lam", [0, 1e-6])
+@pytest.mark.parametrize("small", [1e-3, 1e-17, 1e-200])
+@pytest.mark.parametrize("sign", [-1, 1])
+def test_large_targets_that_the_fit_can_reach_are_not_clipped(sign, small, lam):
+    y = sign * np.array([small, small, 4, 5, 6])
+    assert_allclose(nb.fit_eps_insensitive(np.ones((5, 1)), y, 0, lam), [sign * 4], rtol=1e-6)
+
+
+@settings(max_examples=20)
+@given(SEEDS, st.integers(1, 25), st.integers(1, 6), st.sampled_from([0, 0.1, 1]))
+def test_without_a_penalty_the_loss_is_that_of_the_linear_program(seed, m, d, eps):
+    rng = np.random.default_rng(seed)
+    A, y = rng.normal(size=(m, d)), 2 * rng.normal(size=m)
+    peer = linprog(
+        np.r_[np.zeros(d), np.ones(m) / m],
+        np.block([[-A, -np.eye(m)], [A, -np.eye(m)]]),
+        np.r_[eps - y, eps + y],
+        bounds=[(None, None)] * d + [(0, None)] * m,
+    )
+    w = nb.fit_eps_insensitive(A, y, eps, 0)
+    assert nb.eps_loss(y - A @ w, eps).mean() == pytest.approx(peer.fun, abs=1e-7)
+
+
+@pytest.mark.parametrize(
+    ("A", "y", "eps", "shortest"),
+    [
+        ([[1], [1]], [3, 3], 1, [2]),
+        ([[1]] * 4, [1, 2, 7, 9], 0, [2]),
+        ([[1, 2, 0]], [6], 1, [1, 2, 0]),
+        ([[1, 1], [0, 0], [1, 1.001]], [1, 5, 2], 0, [-999, 1000]),
+    ],
+)
+def test_without_a_penalty_the_shortest_minimizer_is_returned(A, y, eps, shortest):
+    assert_allclose(nb.fit_eps_insensitive(A, y, eps, 0), shortest, rtol=1e-6, atol=1e-6)
+
+
+def test_columns_may_have_very_different_units():
+    units = np.array([1e9, 1e-9])
+    w = nb.fit_eps_insensitive(X * units, Y, 0.5, 0)
+    assert_allclose(w * units, nb.fit_eps_insensitive(X, Y, 0.5, 0), rtol=1e-6)
+    w = nb.fit_eps_insensitive([[1e9, 0], [0, 1]], [3, 5], 0, 0.25)
+    assert_allclose(w, [3e-9, 2], rtol=1e-6)
+
+
+@pytest.mark.parametrize("A", [X * [[1], [1e20], [1], [1]], np.c_[np.ones(4), 1e12 + np.arange(4)]])
+def test_without_a_penalty_a_nearly_singular_matrix_is_refused(A):
+    with pytest.raises(ValueError, match="singular"):
+        nb.fit_eps_insensitive(A, Y, 0.5, 0)
 
 
 @pytest.mark.parametrize("convert", [np.ndarray.tolist, np.int64, np.uint8, np.float32, np.float64])
@@ -94,7 +147,7 @@ def test_any_numeric_input_works_and_is_unchanged(convert):
         ({"y": Y[:3]}, "length 4"),
         ({"y": Y[:, None]}, "one-dimensional"),
         ({"eps": -1}, "eps must"),
-        ({"lam": 0}, "lam must"),
+        ({"lam": -1}, "lam must"),
         ({"lam": np.nan}, "lam must"),
     ],
 )
@@ -106,4 +159,4 @@ def test_fit_refuses_bad_input(change, cause):
 def test_an_unsolved_program_is_an_error():
     z = cp.Variable()
     with pytest.raises(ValueError, match="infeasible"):
-        nb._solve_for(z, cp.Problem(cp.Minimize(z), [z >= 1, z <= 0]))
+        nb._minimize(z, [z >= 1, z <= 0])
