@@ -40,9 +40,9 @@ def scene() -> tuple[Array, NDArray[np.bool_]]:
 
     roughness = np.exp(0.4 * texture(10, 14))
     blades = 0.018 * texture(1.3, 0.9) + 0.002 * texture(0, 0)
-    grass = 0.365 + 0.06 * texture(7, 14) + roughness * blades
+    grass = 0.35 + 0.06 * texture(7, 14) + roughness * blades
     spots = np.tanh(1.5 * texture(1.2, 1.2)) * np.exp(0.3 * texture(12, 12))
-    fur = 0.16 + 0.035 * texture(9, 9) + 0.05 * spots + 0.003 * texture(0, 0)
+    fur = 0.15 + 0.025 * texture(9, 9) + 0.05 * spots + 0.003 * texture(0, 0)
     mask = _silhouette()
     blend = gaussian_filter(mask.astype(float), 0.8)
     return np.round(255 * np.clip(blend * fur + (1 - blend) * grass, 0, 1)) / 255, mask
