@@ -51,6 +51,17 @@ def not_clipped(y, eps, B, price):
     return np.where((haar(y) - q) ** 2 + price < haar(y) ** 2, q, 0)
 
 
+@wrong("penalized_estimate", says="score")
+def soft_thresholding(y, eps, B, price):
+    z = haar(y)
+    return nearest(np.sign(z) * np.maximum(np.abs(z) - math.sqrt(price), 0), eps, B)
+
+
+@wrong("penalized_estimate", says="score")
+def scaling_coefficient_not_charged(y, eps, B, price):
+    return [nearest(haar(y)[0], eps, B), *search_each_coefficient(y, eps, B, price)[1:]]
+
+
 @right("exponential_weights")
 def logarithms_round_by_round(losses, prior, eta):
     logs, rows = np.log(prior), []
@@ -198,6 +209,13 @@ def encode_in_64_bits(p, symbols):
 @right("arithmeticDecode", arithmeticEncode=encode_in_64_bits)
 def decode_in_64_bits(p, bits):
     return register_decode(p, bits, 64)
+
+
+@right("arithmeticEncode")
+def lower_end_rounded_up(p, symbols):
+    low, width = interval(p, closed(symbols), lambda x: Fraction(str(x)))
+    digits = (math.ceil(1 / width) - 1).bit_length() + 1
+    return format(math.ceil(low * 2**digits), f"0{digits}b")
 
 
 @wrong("arithmeticEncode", says="run out of precision")

@@ -1,12 +1,13 @@
 """The arithmetic coder of notebook 03."""
 
 import math
+from bisect import bisect_right
 from fractions import Fraction
-from itertools import pairwise, product
+from itertools import accumulate, pairwise, product
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from problem_sets.definitions import load_definitions
@@ -169,6 +170,7 @@ def test_bits_beyond_the_last_piece():
 
 def test_the_limit_counts_the_terminator_in_both_directions():
     code = encode(P, [2, 3], max_symbols=3)
+    assert encode(P, [2, 3, 1], max_symbols=3) == code
     assert decode(P, code, max_symbols=3) == [2, 3, 1]
     for limit in (2, 0, 3.5):
         with pytest.raises(ValueError, match="max_symbols"):
@@ -182,6 +184,56 @@ def test_the_default_limit_stops_an_endless_message():
         decode([1e-12, 1 - 1e-12], "01")
     with pytest.raises(ValueError, match="max_symbols"):
         encode(P, np.full(nb.MAX_SYMBOLS, 2))
+
+
+def test_a_huge_message_is_refused_without_being_copied():
+    for symbols in (np.broadcast_to(2, 10**13), range(2, 10**13)):
+        with pytest.raises(ValueError, match="max_symbols"):
+            encode(P, symbols)
+
+
+@pytest.mark.parametrize(
+    ("p", "bits"),
+    [
+        ([1e-12, 1 - 1e-12], "01"),
+        ([1e-12, 1 - 1e-12], "1" * 50 + "0"),
+        ([1e-12, 1e-12, 1 - 4e-12, 1e-12, 1e-12], "10" * 40),
+        ([1e-8, 1 - 1e-8], "01" * 40),
+    ],
+)
+def test_an_enormous_run_is_refused_without_decoding_it(p, bits, monkeypatch):
+    decoded = []
+    monkeypatch.setattr(nb, "bisect_right", lambda *at: decoded.append(0) or bisect_right(*at))
+    with pytest.raises(ValueError, match="max_symbols"):
+        decode(p, bits)
+    assert 0 < len(decoded) <= 1024
+
+
+@given(st.floats(-12, -2), st.integers(1, 2100), st.integers(0, 3), st.sampled_from([2, 3, 4]))
+@example(-12, 1024, 0, 2)  # The look-ahead falls one short of the limit.
+def test_the_shortcut_never_refuses_a_message_that_just_fits(exponent, run, others, common):
+    p = np.full(4, 10**exponent)
+    p[common - 1] = 1 - 3 * p[0]
+    message = [common] * run + [2 + (common == 2)] * others + [1]
+    code = encode(p, message)
+    assert decode(p, code, max_symbols=len(message)) == message
+    with pytest.raises(ValueError, match="max_symbols"):
+        decode(p, code, max_symbols=len(message) - 1)
+
+
+@pytest.mark.parametrize("counts", [[1, 30, 2], [2, 1, 30], [1, 1, 5, 1], [1, 1]])
+def test_certain_repeats_against_stepping_through_them(counts):
+    starts, x = [0, *accumulate(counts)], counts.index(max(counts[1:]), 1) + 1
+    for width, doubt in product((4000, 4099), (1, 64)):
+        promised = []
+        for offset in range(width - doubt + 1):
+            promised.append(nb.certain_repeats(x, starts, offset, doubt, width))
+            low, span = 0, width
+            for _ in range(promised[-1]):
+                unit = span // starts[-1]
+                low, span = low + unit * starts[x - 1], unit * counts[x - 1]
+            assert low <= offset and offset + doubt <= low + span
+        assert max(promised) >= starts[-1] // (starts[-1] - counts[x - 1]) * 0.5
 
 
 @given(st.lists(st.integers(1, 50), min_size=2, max_size=4))

@@ -29,6 +29,32 @@ def test_integrals_agree_with_the_transform(values):
     assert nb.synthesize(a).levels == pytest.approx(values, abs=1e-12)
 
 
+@pytest.mark.parametrize("n", [0, 1, 3, 6])
+def test_the_transform_does_not_pad(n):
+    with pytest.raises(ValueError, match="power of two"):
+        nb.analyze(np.ones(n))
+
+
+def test_rate_bound_by_hand():
+    # n = 16, s = 2, M = 3: N = 9, B = 12 and b = 3 + 3 + 4.
+    assert nb.rate_bound(16, 2, 3, 5) == pytest.approx((18 + 9 / 4 + 5 * 91) / 16)
+
+
+def test_grid_holds_the_midpoints():
+    assert nb.grid(4).tolist() == [1 / 8, 3 / 8, 5 / 8, 7 / 8]
+
+
+def test_measured_rate_of_a_constant_by_hand():
+    # f = 1 and n = 16: one exact coefficient, whose codeword has 1 + (3 + 3 + 2) bits.
+    row = nb.measure_rate(16, 0, 0.01, np.random.default_rng(0), runs=2)
+    lam = 4e-4 * math.log(2)
+    assert row["error"] == pytest.approx(0, abs=1e-20)
+    assert row["oracle (1.16)"] == pytest.approx(2 * lam * 9 / 16)
+    # With one jump, N = 5.
+    row = nb.measure_rate(16, 1, 0.01, np.random.default_rng(0), runs=2)
+    assert row["bound (1.17)"] == pytest.approx((4 * (1 + 5 / 4 + lam * 41) + 8) / 16)
+
+
 @given(st.integers(0, 5), st.integers(1, 70), st.text("01", max_size=20), st.data())
 def test_coefficient_code_decodes_and_has_the_stated_length(l, B, tail, data):
     beta = data.draw(arrays(np.int64, 2 ** (l + 1), elements=st.integers(-B, B)))
@@ -71,6 +97,18 @@ def test_certificate_is_below_the_norm_of_the_exact_minimizer():
         certified.append(nb.certified_error(x, y))
         assert certified[-1] <= np.mean(values[best] ** 2)
     assert max(certified) > 0.1
+
+
+def test_certificate_is_the_gain_of_the_best_fit_on_the_finest_scale():
+    betas = np.array([(0, 0, *pair) for pair in product(range(-2, 3), repeat=2)])
+    values, rng = betas @ BASIS / 2, np.random.default_rng(0)
+    lengths = np.array([len(nb.encode_coefficients(beta, 2)) for beta in betas])
+    for x, y in zip(rng.random((100, 4)), 3 * rng.standard_normal((100, 4)), strict=True):
+        inside = (4 * x).astype(int) == np.arange(4)[:, None]
+        best = np.min(np.mean((y - values @ inside) ** 2, axis=1) + lengths / 4)
+        gain = np.mean(y**2) + 1 / 4 - best
+        expected = gain**2 / (4 * np.mean((inside @ y) ** 2))
+        assert nb.certified_error(x, y) == pytest.approx(expected, abs=1e-12)
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, int, float])
