@@ -31,6 +31,12 @@ def test_one_sample_is_copied(nb):
         assert result.tolist() == [3] and not np.shares_memory(result, x)
 
 
+@pytest.mark.parametrize("J", [16, 17, 21])
+def test_signals_of_one_and_many_pieces(nb, J):
+    x = np.random.default_rng(J).normal(size=2**J)
+    assert_allclose(nb.haar_forward(x), np.concatenate(pywt.wavedec(x, "haar")), atol=1e-11)
+
+
 def test_a_strided_view(nb):
     x = np.arange(32.0)[::-2] ** 2
     assert_allclose(nb.haar_forward(x), np.concatenate(pywt.wavedec(x.copy(), "haar")))
