@@ -67,4 +67,6 @@ class Dam(Record):
             # One level in each of `count` equal intervals, in random order.
             x = reach * (2 * (rng.permutation(count) + rng.uniform(0.2, 0.8, count)) / count - 1)
             arrays += [x, 5 + ((x + 20) / 10) ** 2 + rng.normal(0, 2, count)]
-        return cls(*arrays)
+        # The two highest training levels come first, so a learning curve starts from a poor fit.
+        order = np.argsort(arrays[0] < np.sort(arrays[0])[-2], kind="stable")
+        return cls(arrays[0][order], arrays[1][order], *arrays[2:])
