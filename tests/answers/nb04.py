@@ -1,20 +1,23 @@
 """Answers to the exercises of "Boosting and PCA"."""
 
 import itertools
-import sys
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from sklearn.decomposition import PCA, KernelPCA
 
+from problem_sets.definitions import load_definitions
 from tests.answers import right, wrong
 
-# Each test loads the notebook anew, and a student's stumps are of that notebook's class.
-NOTEBOOK = "notebook_04_boosting_and_pca"
+
+@cache
+def stump_class():
+    return load_definitions("04").Stump
 
 
 def new_stump(*fields):
-    return sys.modules[NOTEBOOK].Stump(*fields)
+    return stump_class()(*fields)
 
 
 # Kernel PCA
@@ -173,6 +176,19 @@ def splits_between_equal_values(X, y, D):
     return new_stump(*min(found)[1:])
 
 
+@wrong("best_stump", "weighted error of your stump")
+def threshold_meant_as_strict(X, y, D):
+    stump = search(X, y, D)
+    x = X[:, stump.feature]
+    return replace(stump, threshold=x[x > stump.threshold].min(initial=np.inf))
+
+
+@wrong("best_stump", "return a Stump")
+def returns_a_tuple(X, y, D):
+    stump = search(X, y, D)
+    return stump.feature, stump.threshold, stump.sign
+
+
 def boost(X, y, rounds, *, find=search, half=0.5, normalize=True, perfect=10.0, stop=True):
     D, stumps = np.full(len(y), 1 / len(y)), []
     for _ in range(rounds):
@@ -193,6 +209,26 @@ def boost(X, y, rounds, *, find=search, half=0.5, normalize=True, perfect=10.0, 
 @right("adaboost")
 def with_plain_weights(X, y, rounds):
     return boost(X, y, rounds)
+
+
+@right("adaboost")
+def with_a_tiny_error_for_a_perfect_stump(X, y, rounds):
+    return boost(X, y, rounds, perfect=np.log(1e16) / 2)
+
+
+@wrong("adaboost", "list of 6 `Stump` objects")
+def returns_pairs(X, y, rounds):
+    return [(stump, stump.alpha) for stump in boost(X, y, rounds)]
+
+
+@wrong("adaboost", "`alpha` is off")
+def logarithm_to_base_two(X, y, rounds):
+    return boost(X, y, rounds, half=0.5 / np.log(2))
+
+
+@wrong("adaboost", "`alpha` is off")
+def vote_of_the_wrong_sign(X, y, rounds):
+    return boost(X, y, rounds, half=-0.5)
 
 
 @wrong("adaboost", "is not the best")
@@ -231,6 +267,18 @@ def signed(vectors):
 def by_svd(X, k):
     _, sigma, Vt = np.linalg.svd(X - X.mean(axis=0))
     return signed(Vt[:k]), sigma[:k] ** 2 / len(X)
+
+
+@right("pca")
+def by_the_unsymmetric_solver(X, k):
+    values, V = np.linalg.eig(np.cov(X.T, bias=True))
+    top = np.argsort(-values.real)[:k]
+    return signed(V.T[top].real), values[top].real
+
+
+@wrong("pca", "the variances")
+def singular_values_not_squared(X, k):
+    return by_svd(X, k)[0], np.linalg.svd(X - X.mean(axis=0))[1][:k]
 
 
 @wrong("pca", "is X centered")
@@ -276,3 +324,8 @@ def mean_not_added_back(X, mean, vectors):
 @wrong("reconstruct", "the reconstructions")
 def mean_not_subtracted(X, mean, vectors):
     return mean + X @ vectors.T @ vectors
+
+
+@wrong("reconstruct", "the reconstructions")
+def centered_by_their_own_mean(X, mean, vectors):
+    return mean + (X - X.mean(axis=0)) @ vectors.T @ vectors

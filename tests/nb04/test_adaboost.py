@@ -72,6 +72,13 @@ def test_both_searches_equal_brute_force(sample, data):
         assert math.exp(fast[1]) == pytest.approx(least / counts.sum())
 
 
+@pytest.mark.parametrize("seed", range(10))
+def test_the_reference_of_the_checks_equals_brute_force(seed):
+    rng = np.random.default_rng(seed)
+    X, y, D = rng.integers(0, 4, (9, 2)), np.resize([1, -1], 9), rng.dirichlet(np.ones(9))
+    assert nb.least_stump_error(X, y, D) == pytest.approx(first_best(X, y, D)[0])
+
+
 @given(samples())
 def test_adaboost_equals_exact_arithmetic(sample):
     X, y = sample
@@ -98,6 +105,17 @@ def test_thresholds_separate_any_two_floats(low):
         X = [[low], [high]]
         for stump in (*nb.adaboost(X, [1, -1], 3), nb.best_stump(X, [1, -1], [0.5, 0.5])):
             assert low <= stump.threshold < high and stump.sign == 1
+
+
+def test_the_threshold_between_huge_floats_is_their_midpoint():
+    (stump,) = nb.adaboost([[1e308], [1.5e308]], [1, -1], 1)
+    assert stump.threshold == pytest.approx(1.25e308)
+
+
+def test_a_slight_edge_does_not_end_training():
+    y = np.resize([1, -1], 100_001)
+    (stump,) = nb.adaboost(np.zeros((len(y), 1)), y, 3)
+    assert stump.error == pytest.approx(50_000 / 100_001, rel=1e-10)
 
 
 def test_adjacent_single_precision_values():

@@ -61,6 +61,7 @@ def test_input_forms(form):
         (K_NEW, K_NEW, 1, "square"),
         (np.triu(K_LINE), K_NEW, 1, "symmetric"),
         (-K_LINE, K_NEW, 1, "positive semidefinite"),
+        (K_LINE * 4e306, K_NEW, 1, "overflow"),
         (K_LINE * np.nan, K_NEW, 1, "K contains NaN"),
         (K_LINE, K_NEW * np.nan, 1, "K_new contains NaN"),
         (np.empty((0, 0)), K_NEW, 1, "K is empty"),

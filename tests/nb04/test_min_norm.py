@@ -46,6 +46,7 @@ def test_input_forms(form):
     ("X", "y", "cause"),
     [
         ([[np.inf]], [1], "X contains NaN or infinity"),
+        (np.full((2, 2), 1e308), [1, 1], "overflows"),
         ([[1]], [np.nan], "y contains NaN"),
         (np.empty((0, 2)), [], "X is empty"),
         ([1, 2], [1, 2], "two-dimensional"),

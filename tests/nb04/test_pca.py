@@ -53,6 +53,14 @@ def test_scale_and_shift(scale, shift):
     assert_allclose(moved[1], values * scale**2)
 
 
+def test_more_axes_than_samples_in_many_dimensions():
+    X = np.random.default_rng(2).normal(size=(3, 100_000))  # Its covariance would fill 80 GB.
+    vectors, values = nb.pca(X, 5)
+    assert_allclose(vectors @ vectors.T, np.eye(5), atol=1e-10)
+    assert_allclose(values, (X @ vectors.T).var(axis=0), atol=1e-10)
+    assert values[:2].sum() == pytest.approx(X.var(axis=0).sum())
+
+
 def test_the_first_of_two_equal_entries_is_positive():
     assert_allclose(
         nb.pca([[0.1, -0.1], [0.7, -0.7], [0.3, -0.3]], 1)[0], [[0.5**0.5, -(0.5**0.5)]]

@@ -9,7 +9,8 @@ nb = load_definitions("04")
 
 
 @pytest.mark.parametrize(
-    ("k", "eps", "worst"), [(0, 0.3, 0.3), (1, 0.2, 0.3), (2, 0.3, 0.5), (2, 0.6, 1), (3, 0, 0)]
+    ("k", "eps", "worst"),
+    [(0, 0.3, 0.3), (1, 0.2, 0.3), (2, 0.3, 0.5), (2, 0.6, 1), (2, 0.9, 1), (3, 0, 0)],
 )
 def test_worst_majority(k, eps, worst):
     assert nb.worst_majority_error(k, eps) == pytest.approx(worst)
@@ -28,6 +29,7 @@ def test_three_hypotheses_settle_into_the_golden_cycle():
     np.testing.assert_allclose(np.sort(D[-1]), np.array([golden**-2, golden**-1, 1]) / 2)
 
 
-def test_a_perfect_hypothesis_is_refused():
-    with pytest.raises(ValueError, match="no mistake"):
-        nb.boost_table(np.ones((1, 3)), np.ones(3), 1)
+@pytest.mark.parametrize("prediction", [1, -1])
+def test_an_infinite_vote_is_refused(prediction):
+    with pytest.raises(ValueError, match="vote is infinite"):
+        nb.boost_table(np.full((1, 6), prediction), np.ones(6), 1)
