@@ -32,7 +32,10 @@ class Signals(Record):
     def read(cls, *paths: Path) -> Self:
         for path in paths:
             check_size(path)
-        (clean, clean_names), (noisy, noisy_names) = (_columns(read_table(p)) for p in paths)
+        # Clean signals often start at exactly 0. The noisy file tells such a row from a header.
+        table = read_table(paths[1])
+        clean, clean_names = _columns(read_table(paths[0], rows_expected=len(table.rows)))
+        noisy, noisy_names = _columns(table)
         both = f"{paths[0]} and {paths[1]}"
         if clean.shape != noisy.shape:
             raise DataError(

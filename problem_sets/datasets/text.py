@@ -72,8 +72,11 @@ def read_numbers(path: Path) -> NDArray[np.float64]:
     return read_table(path).matrix()
 
 
-def read_table(path: Path) -> Table:
-    """Split a file at spaces, tabs, commas or semicolons, skipping blank lines and comments."""
+def read_table(path: Path, rows_expected: int | None = None) -> Table:
+    """Split a file at spaces, tabs, commas or semicolons, skipping blank lines and comments.
+
+    A first row such as `0` may be a column number. It is data if that makes `rows_expected` rows.
+    """
     numbers, lines = _content(path)
     separator = statistics.mode(map(_separator, lines[1:10] or lines))
     try:
@@ -87,7 +90,7 @@ def read_table(path: Path) -> Table:
         raise DataError(f"{path} is not a table: {error}.") from error
 
     table = Table(path, None, rows, numbers)
-    if _has_header(table):
+    if _has_header(table, rows_expected):
         if len(rows) == 1:
             raise table.error(0, "this looks like a header, but no rows of numbers follow it.")
         header = rows[0]
@@ -194,7 +197,7 @@ def _fault(cell: str) -> str:
     return f"holds {shown}, which is not a number."
 
 
-def _has_header(table: Table) -> bool:
+def _has_header(table: Table, rows_expected: int | None) -> bool:
     first = table.rows[0]
     named = first[1:] if len(first) > 1 and not first[0] else first
     if all(map(_is_name, named)):
@@ -202,7 +205,7 @@ def _has_header(table: Table) -> bool:
     if all(map(str.isdecimal, named)) and _counts([float(cell) for cell in named]):
         if not first[0]:
             return True  # As pandas writes it: ",0,1,2", with the index below the blank.
-        if len(table.rows) > 1 and first != ["1"]:
+        if len(table.rows) not in (1, rows_expected) and first != ["1"]:
             raise table.error(
                 0,
                 f"the row that starts {' '.join(first[:4])} may be column numbers or data. Delete "

@@ -73,3 +73,12 @@ def test_stand_in(places):
     for column, name in enumerate(["Blocks", "Bumps", "HeaviSine", "Doppler"]):
         correlation = np.corrcoef(signals.clean[:, column], demo_signal(name, 1000))[0, 1]
         assert correlation == pytest.approx(1)
+
+
+def test_a_clean_signal_may_start_at_zero(places):
+    paths = save(places, [0, 0, 4], [0.5, -0.25, 4.5])
+    paths[0].write_text("0\n0\n4\n")
+    assert helpers.load_signals().clean.tolist() == [[0], [0], [4]]
+    paths[0].write_text("0\n0\n0\n4\n")  # One row too many: the first is a column number.
+    with refused(paths[0], "column numbers or data"):
+        helpers.load_signals()
