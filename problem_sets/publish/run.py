@@ -50,7 +50,7 @@ async def run_notebook(
     notebook = copy.deepcopy(source)
     # With no folders to search, "python3" is this interpreter and never a stray installed kernel.
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    client = NotebookClient(notebook, km=manager, record_timing=False, coalesce_streams=True)
+    client = NotebookClient(notebook, km=manager, record_timing=False)
     client.skip_cells_with_tag = ""
     try:
         await manager.start_kernel(
@@ -72,14 +72,26 @@ async def run_notebook(
                 if (task := asyncio.current_task()) and task.cancelling():
                     raise asyncio.CancelledError from None
                 raise ProblemSetsError(f"{name}, {place}: the kernel died.") from None
-            if "live-only" in tags(place.cell):
-                place.cell.outputs = []
+            if place.cell.cell_type == "code":
+                live = "live-only" in tags(place.cell)
+                place.cell.outputs = [] if live else _joined(place.cell.outputs)
     finally:
         if client.kc:
             client.kc.stop_channels()
         if manager.has_kernel:
             await manager.shutdown_kernel(now=True)
     return notebook
+
+
+def _joined(outputs: list[NotebookNode]) -> list[NotebookNode]:
+    """Printed text arrives in arbitrary pieces. Join neighbors, but never across a table."""
+    joined: list[NotebookNode] = []
+    for output in outputs:
+        if joined and output.output_type == "stream" and joined[-1].get("name") == output.name:
+            joined[-1].text += output.text
+        else:
+            joined.append(output)
+    return joined
 
 
 def _failure(where: str, cell: NotebookNode, error: CellExecutionError) -> str:

@@ -95,6 +95,13 @@ def test_refresh_stores_all_but_what_must_not_be_stored(root):
     assert "widgets" not in read_notebook(path).metadata
 
 
+def test_outputs_keep_their_order(root):
+    path = write_sample(root, code("print(1, flush=True)\nprint(2)\ndisplay(3)\nprint(4)"))
+    assert main(["refresh"]) == 0
+    outputs = read_notebook(path).cells[-2].outputs
+    assert [output.get("text") for output in outputs] == ["1\n2\n", None, "4\n"]
+
+
 def test_refresh_keeps_an_edit_saved_while_it_ran(root, capsys):
     path = write_sample(root, code(f"open('{NAME}.ipynb', 'a').write('\\n\\n\\n')"))
     assert main(["refresh"]) == 1
