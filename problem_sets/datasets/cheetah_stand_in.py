@@ -5,9 +5,8 @@ only a rough model of it, and its training blocks are cut from the scene itself.
 """
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy.fft import dctn
+from scipy.fft import idctn
 from scipy.ndimage import gaussian_filter
 
 from problem_sets.inputs import Array
@@ -60,19 +59,20 @@ def training_sets(
 ) -> list[tuple[Array, Array]]:
     """For each set, the features of blocks centered on the animal and of blocks in the grass."""
     rng = np.random.default_rng(1)
-    blocks, labels = sliding_window_view(image, (8, 8)), mask[3:-4, 3:-4]
+    labels = mask[3:-4, 3:-4]
+    patterns = idctn(np.eye(64)[:, ranks], axes=(1, 2), norm="ortho")  # What each feature depicts.
 
     def draw(where: NDArray[np.bool_], count: int) -> Array:
-        rows, columns = rng.choice(np.argwhere(where), count, replace=False).T
-        coefficients = dctn(blocks[rows, columns], axes=(1, 2), norm="ortho")
-        return coefficients.reshape(count, -1)[:, np.argsort(ranks, axis=None)]
+        corners = rng.choice(np.argwhere(where), count, replace=False)
+        return np.array([(patterns * image[i:, j:][:8, :8]).sum(axis=(1, 2)) for i, j in corners])
 
     return [(draw(labels, n), draw(~labels, GRASS_PER_CHEETAH * n)) for n in CHEETAH_BLOCKS]
 
 
 def priors(ranks: NDArray[np.int64]) -> list[tuple[Array, Array, Array]]:
     """For each strategy, the sheet's two prior means, and weights that fall with frequency."""
-    frequency = np.indices((8, 8)).sum(axis=0).ravel()[np.argsort(ranks, axis=None)]
+    frequency = np.empty(64)
+    frequency[ranks] = np.indices((8, 8)).sum(axis=0)
     dc = np.eye(64)[0]
     return [(dark * dc, light * dc, 0.85**frequency) for dark, light in ((1, 3), (2, 2))]
 

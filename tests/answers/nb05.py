@@ -45,7 +45,18 @@ def cholesky_not_transposed(Phi, z, W):
 
 @wrong("weighted_least_squares", "no minimum")
 def any_stationary_point(Phi, z, W):
+    return np.linalg.pinv(Phi.T @ W @ Phi) @ Phi.T @ W @ z
+
+
+@wrong("weighted_least_squares", "least norm exists")
+def assumes_independent_columns(Phi, z, W):
     return np.linalg.solve(Phi.T @ W @ Phi, Phi.T @ W @ z)
+
+
+@wrong("weighted_least_squares", r"2 t² - \(1 - t\)² exists")
+def refuses_every_indefinite_matrix(Phi, z, W):
+    R = np.linalg.cholesky(W).T
+    return np.linalg.lstsq(R @ Phi, R @ z)[0]
 
 
 @right("weighted_least_squares")
@@ -104,8 +115,15 @@ def subtracts_one_only_once(counts, u):
     return (counts + u - 1) / (counts.sum() + u.sum() - 1)
 
 
-@wrong("dirichlet_map", "no highest point")
+@wrong("dirichlet_map", "no single highest point")
 def negative_probabilities(counts, u):
+    return (counts + u - 1) / (counts + u - 1).sum()
+
+
+@wrong("dirichlet_map", "no single highest point")
+def divides_zero_by_zero(counts, u):
+    if (counts + u < 1).any():
+        raise ValueError("unbounded")
     return (counts + u - 1) / (counts + u - 1).sum()
 
 
@@ -219,12 +237,12 @@ def score(X, gaussian, determinant=True):
     return distance + determinant * np.log(linalg.det(covariance))
 
 
-@wrong("classify", "unequal class probabilities")
+@wrong("classify", "unequal class shares")
 def no_class_probabilities(X, foreground, background, p_cheetah):
     return score(X, foreground) < score(X, background)
 
 
-@wrong("classify", "unequal class probabilities")
+@wrong("classify", "unequal class shares")
 def no_factor_two(X, foreground, background, p_cheetah):
     return score(X, foreground) - score(X, background) < special.logit(p_cheetah)
 

@@ -66,6 +66,7 @@ def test_log_odds_match_scipy(nb, seed, d, rows, p):
         *(stats.multivariate_normal(*g).logpdf(X) for g in (one, other))
     )
     assert_allclose(nb.log_odds(X, one, other, p), wanted, atol=1e-8)
+    assert_allclose(nb.log_density(X, one), stats.multivariate_normal(*one).logpdf(X), atol=1e-8)
 
 
 def test_a_tie_is_grass(nb):

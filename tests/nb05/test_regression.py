@@ -20,6 +20,13 @@ def test_polynomial_is_the_pseudoinverse_solution(nb, seed, K, n):
     assert_allclose(nb.fit_polynomial(x, z, K), wanted, atol=1e-8)
 
 
+def test_polynomial_in_calendar_years(nb):
+    x = np.arange(2000.0, 2021)
+    z = np.sin(x / 2)
+    fitted = np.polynomial.polynomial.polyval(x, nb.fit_polynomial(x, z, 3))
+    assert_allclose(fitted, np.polynomial.Polynomial.fit(x, z, 3)(x), atol=1e-6)
+
+
 @pytest.mark.parametrize("unit", [1e-30, 1e-6, 1e6, 1e30])
 def test_polynomial_in_any_units(nb, unit):
     x = np.linspace(-1, 2, 9)
@@ -81,7 +88,26 @@ def test_l1_fit_is_as_good_as_every_fit_through_d_points(nb, seed, d, unit):
     assert_allclose(np.abs(z - Phi @ nb.least_absolute_deviations(Phi, z)).sum(), least, rtol=1e-6)
 
 
+@pytest.mark.parametrize(
+    ("K", "x_offset", "z_offset"), [(1, 0, 1e7), (1, 0, 1e11), (1, 1.7e9, 0), (3, 2000, 0)]
+)
+def test_l1_cost_does_not_depend_on_offsets(nb, K, x_offset, z_offset):
+    x = np.arange(21.0)
+    z = np.sin(x / 2) + np.random.default_rng(0).normal(0, 0.1, 21)
+
+    def least(x, z):
+        Phi = np.vander(x, K + 1)
+        return np.abs(z - Phi @ nb.least_absolute_deviations(Phi, z)).sum()
+
+    assert_allclose(least(x + x_offset, z + z_offset), least(x, z), rtol=1e-4)
+
+
 def test_l1_edge_cases(nb):
+    x = np.arange(9) / 7
+    exact_but_one = 1 + 2 * x + 1e12 * (x == 1)
+    assert_allclose(nb.least_absolute_deviations(np.vander(x, 2), exact_but_one), [2, 1])
+    assert_allclose(nb.least_absolute_deviations([[1, 1]] * 3, [1, 2, 9]).sum(), 2)
+    assert_allclose(nb.least_absolute_deviations([[0], [0]], [1, 2]), [0])
     assert_allclose(nb.least_absolute_deviations([[1]] * 5, [1, 2, 3, 4, 1e12]), [3])
     assert_allclose(nb.least_absolute_deviations(LINE, [0] * 4), [0, 0])
     assert_allclose(nb.least_absolute_deviations([[2]], [-6]), [-3])
@@ -106,10 +132,13 @@ def test_array_types_and_unmodified_inputs(nb, dtype):
         ("fit_polynomial", ([], [], 1), "x is empty"),
         ("fit_polynomial", ([1, 2], [1], 1), "z must have length 2"),
         ("fit_polynomial", ([1, 2], [1, 2], -1), "K must be at least 0"),
+        ("fit_polynomial", ([1e9, 1e9 + 1, 1e9 + 2], [0, 1, 0], 2), "center x"),
         ("fit_polynomial", (np.arange(2000, 2020), np.arange(20), 9), "center x"),
         ("weighted_least_squares", ([[1], [1]], [0, 1], np.diag([1, -2])), "no minimum"),
+        ("weighted_least_squares", ([[1], [1]], [0, 0], np.diag([1, -2])), "no minimum"),
         ("weighted_least_squares", ([[1], [1]], [0, 1], np.diag([1, -1])), "no minimum"),
         ("weighted_least_squares", ([[1], [1]], [0, 1], [[1, 1], [0, 1]]), "W must be symmetric"),
+        ("weighted_least_squares", (LINE, Z, np.diag([1, 1e30, 1, 0])), "lost to round-off"),
         ("weighted_least_squares", (LINE, Z, [1, 1, 1, 1]), "W must be two-dimensional"),
         ("weighted_least_squares", (LINE, Z, np.eye(3)), "W must have 4 rows"),
         ("weighted_least_squares", (LINE, [1, 2, 3, np.nan], np.eye(4)), "z contains NaN"),
