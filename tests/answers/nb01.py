@@ -84,6 +84,12 @@ def truncated_powers(knots, p):
     return np.column_stack([np.ones(p), t, d[:, :-1] - d[:, -1:]])
 
 
+@right("spline_basis")
+def natural_b_splines(knots, p):
+    basis = interpolate.make_interp_spline(knots, np.eye(len(knots)), bc_type="natural")
+    return basis(np.arange(1, p + 1))
+
+
 @wrong("spline_basis", "second derivative")
 def not_a_knot_ends(knots, p):
     return interpolate.CubicSpline(knots, np.eye(len(knots)))(np.arange(1, p + 1))
@@ -147,6 +153,12 @@ def without_the_root_of_two(x):
 @wrong("haar_forward", "the coefficients")
 def second_half_less_first(x):
     return pyramid(x, sign=-1)
+
+
+@wrong("haar_forward", "the coefficients")
+def details_from_fine_to_coarse(x):
+    scaling, *details = pywt.wavedec(x, "haar")
+    return np.concatenate([scaling, *reversed(details)])
 
 
 @wrong("haar_forward", r"O\(N\) memory")
@@ -393,6 +405,11 @@ def denoise_in_the_default_mode(y, sigma, wavelet, level):
     return shrunk(y, sigma * universal(y), wavelet, level, mode="symmetric")[: len(y)]
 
 
+@wrong("denoise", "the denoised signal")
+def binary_logarithm(y, sigma, wavelet, level):
+    return shrunk(y, sigma * np.sqrt(2 * np.log2(len(y))), wavelet, level)[: len(y)]
+
+
 @wrong("denoise", "odd length")
 def padding_not_removed(y, sigma, wavelet, level):
     return shrunk(y, sigma * universal(y), wavelet, level)
@@ -417,6 +434,13 @@ def matrix_in_the_default_mode(n, wavelet, level):
 def l1_as_posed(y, D, tau):
     x = cp.Variable(len(y))
     cp.Problem(cp.Minimize(cp.sum_squares(x - y) / 2 + tau * cp.norm1(D @ x))).solve()
+    return x.value
+
+
+@wrong("shrink_l1", "x ")
+def norm_not_squared(y, D, tau):
+    x = cp.Variable(len(y))
+    cp.Problem(cp.Minimize(cp.norm2(x - y) / 2 + tau * cp.norm1(D @ x))).solve(cp.CLARABEL)
     return x.value
 
 

@@ -77,3 +77,21 @@ def test_cycle_spinning_commutes_with_shifts(nb):
     y = walk(2, 64)
     shifted = nb.denoise_sure(np.roll(y, 3), 1, "db2", 3, shifts=8)
     assert_allclose(shifted, np.roll(nb.denoise_sure(y, 1, "db2", 3, shifts=8), 3), atol=1e-9)
+
+
+@pytest.mark.parametrize("tau", [1e-9, 1e-6, 1e-3, 1e3, 1e6])
+def test_l1_solution_with_a_threshold_far_from_the_signal(nb, tau):
+    y, D = np.array([1.0, 5, 2, 9]), np.diff(np.eye(4), axis=0)
+    want = y + tau * np.array([1, -2, 2, -1]) if tau < 1 else np.full(4, y.mean())
+    assert_allclose(nb.shrink_l1(y, D, tau), want, rtol=0, atol=1e-4 * min(tau, 1))
+
+
+@pytest.mark.parametrize("shifts", [1, 3, 8])
+def test_cycle_spinning_keeps_the_mean(nb, shifts):
+    y = walk(3, 64)
+    assert nb.denoise_sure(y, 1, "db2", 3, shifts).mean() == pytest.approx(y.mean())
+
+
+def test_one_shift_is_the_unshifted_transform(nb):
+    pairs = np.repeat([0.0, 3, 1, 7], 2)  # Its finest Haar details are zero only when unshifted.
+    assert_allclose(nb.denoise_sure(pairs, 10, "haar", 1), pairs, atol=1e-12)

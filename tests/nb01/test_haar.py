@@ -15,6 +15,7 @@ dyadic = arrays(float, st.integers(0, 8).map(lambda J: 2**J), elements=st.floats
 def test_equals_pywavelets_and_inverts(nb, x):
     c = nb.haar_forward(x)
     assert_allclose(c, np.concatenate(pywt.wavedec(x, "haar")), atol=1e-9)
+    assert_allclose(nb.haar_direct(x), c, atol=1e-9)
     assert_allclose(nb.haar_inverse(c), x, atol=1e-9)
 
 

@@ -93,3 +93,8 @@ def test_basis_is_linear_beyond_the_boundary_knots(nb):
     curvature = np.diff(nb.spline_basis([4, 6, 7, 10], 14), 2, axis=0)
     assert_allclose(curvature[[0, 1, -3, -2, -1]], 0, atol=1e-12)
     assert np.abs(curvature[4]).max() > 0.1
+
+
+def test_basis_continues_a_line_beyond_the_boundary_knots(nb):
+    knots = np.array([4, 6, 7, 10])
+    assert_allclose(nb.spline_basis(knots, 14) @ knots, np.arange(1, 15))

@@ -4,6 +4,7 @@ import cvxpy as cp
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy import optimize
 
 RING = np.array([[1.0, 0], [0, 1], [-1, 0], [0, -1]])
 RINGS, INNER_GOOD = np.vstack([RING, 3 * RING]), np.repeat([1.0, -1.0], 4)
@@ -42,3 +43,17 @@ def test_an_unknown_penalty_is_refused(nb):
 def test_solve_raises_without_an_optimum(nb):
     with pytest.raises(RuntimeError, match="unbounded"):
         nb.solve(cp.Problem(cp.Minimize(cp.Variable())))
+
+
+@pytest.mark.parametrize("lam", [0, 5])
+def test_lopsided_data_agrees_with_a_search_over_radius_and_center(nb, lam):
+    X, y = nb.graded_melons(150, np.random.default_rng(0))
+    X, y = X[X[:, 0] > -1] + 1, y[X[:, 0] > -1]
+
+    def cost(v):
+        return np.exp(-y * (v[0] ** 2 - np.sum((X - v[1:]) ** 2, axis=1))).sum() + lam * v[0] ** 2
+
+    r, *w = optimize.minimize(cost, [1, 1, 1], method="Nelder-Mead", tol=1e-9).x
+    circles = nb.circle_path(X, y, "size", [lam]) + ([] if lam else [nb.fit_circle(X, y)])
+    for circle in circles:
+        assert_allclose([circle.r2, *circle.w], [r**2, *w], atol=1e-3)

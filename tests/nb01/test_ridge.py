@@ -66,3 +66,20 @@ def test_features_are_z_scores_of_the_powers_in_any_unit(nb, unit):
 
 def test_a_constant_power_gives_zeros(nb):
     assert_allclose(nb.polynomial_features([3], 2, [-1, 1]), [[3 / np.sqrt(2), 0]])
+
+
+@pytest.mark.parametrize("lam", [0, 2])
+def test_far_more_features_than_samples(nb, lam):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(8, 50_000)), rng.normal(size=8)
+    X[7] = X[0]
+    Z = X - X.mean(axis=0)
+    want = Z.T @ np.linalg.pinv(Z @ Z.T + lam * np.eye(8), 1e-10) @ (y - y.mean())
+    assert_allclose(nb.fit_ridge(X, y, lam)[1:], want, atol=1e-12)
+
+
+@pytest.mark.parametrize("n", [3, 5, 7])
+def test_few_samples_of_raw_powers_are_interpolated(nb, n):
+    X = np.vander(np.linspace(-48, 37, n), 9, increasing=True)[:, 1:]
+    theta = nb.fit_ridge(X, np.cos(np.arange(n)), 0)
+    assert_allclose(theta[0] + X @ theta[1:], np.cos(np.arange(n)), atol=1e-7)
