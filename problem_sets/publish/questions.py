@@ -7,7 +7,7 @@ from markupsafe import Markup
 from nbformat import NotebookNode
 from nbformat.v4 import new_notebook
 
-from problem_sets.notebook import HINT, Place, places, tags
+from problem_sets.notebook import HINT, Place, global_names, places, tags
 from problem_sets.publish.cells import code_html
 from problem_sets.publish.edition import BORROWED, Edition
 from problem_sets.publish.handout import hint_html
@@ -43,8 +43,11 @@ def make_questions(edition: Edition, typesetter: Typesetter) -> str:
 
 
 def _section(name: str, section: list[Place], prose: Prose) -> Iterator[Markup]:
+    cells = [place.cell for place in section]
+    if section[0].part:  # A part's other Markdown only introduces the workbook's plots.
+        cells[1:] = [c for c in cells[1:] if c.cell_type == "code" or c.source.startswith(HINT)]
     with located(name, section[0]):
-        yield from filter(None, [_cell(place.cell, prose) for place in section])
+        yield from filter(None, [_cell(cell, prose) for cell in cells])
     if section[0].part:
         yield Markup('<div class="room">Your answer to {}</div>').format(section[0].part)
 
@@ -53,9 +56,11 @@ def _cell(cell: NotebookNode, prose: Prose) -> Markup | None:
     if "exercise" in tags(cell):
         return code_html(stub(cell.source))
     if cell.cell_type == "code":
-        # Checks and plots need a kernel. Constants and record classes are part of the question.
+        # Checks and plots need a kernel. A short cell of constants is part of the question.
         needs_kernel = "check" in tags(cell) or "attempt(" in cell.source or "plt." in cell.source
-        return None if needs_kernel else code_html(cell.source, "Provided in the workbook")
+        constants = any(map(str.isupper, global_names(cell)[0])) and cell.source.count("\n") < 15
+        fold = None if constants else "Provided in the workbook"
+        return None if needs_kernel else code_html(cell.source, fold)
     if cell.source.startswith(HINT):
         return hint_html(cell.source, prose)
     html = prose.html(cell.source)
