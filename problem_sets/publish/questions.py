@@ -1,5 +1,6 @@
 """The question sheet: the statements, with room to write. It never sees a solution cell."""
 
+import ast
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -7,7 +8,7 @@ from markupsafe import Markup
 from nbformat import NotebookNode
 from nbformat.v4 import new_notebook
 
-from problem_sets.notebook import HINT, Place, global_names, places, tags
+from problem_sets.notebook import HINT, Place, places, tags
 from problem_sets.publish.cells import code_html
 from problem_sets.publish.edition import BORROWED, Edition
 from problem_sets.publish.handout import hint_html
@@ -56,11 +57,8 @@ def _cell(cell: NotebookNode, prose: Prose) -> Markup | None:
     if "exercise" in tags(cell):
         return code_html(stub(cell.source))
     if cell.cell_type == "code":
-        # Checks and plots need a kernel. A short cell of constants is part of the question.
         needs_kernel = "check" in tags(cell) or "attempt(" in cell.source or "plt." in cell.source
-        constants = any(map(str.isupper, global_names(cell)[0])) and cell.source.count("\n") < 15
-        fold = None if constants else "Provided in the workbook"
-        return None if needs_kernel else code_html(cell.source, fold)
+        return None if needs_kernel else _provided(cell.source)
     if cell.source.startswith(HINT):
         return hint_html(cell.source, prose)
     html = prose.html(cell.source)
@@ -69,3 +67,17 @@ def _cell(cell: NotebookNode, prose: Prose) -> Markup | None:
         if "statement" in tags(cell)
         else html
     )
+
+
+def _provided(source: str) -> Markup:
+    """Constants, such as sample inputs, are part of the question. Other code is folded."""
+    nodes = ast.parse(source).body
+    constants = [
+        ast.get_source_segment(source, node) or ""
+        for node in nodes
+        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]).isupper()
+    ]
+    shown = code_html("\n".join(constants)) if constants else Markup()
+    if len(constants) == len(nodes):
+        return shown
+    return shown + code_html(source, "Provided in the workbook")

@@ -1,5 +1,7 @@
 """Choosing problems, and what reaches the student."""
 
+import re
+
 import pytest
 
 from problem_sets.errors import ProblemSetsError
@@ -82,3 +84,9 @@ def test_an_exercise_without_a_check_is_refused(root):
     path = write_sample(root, code('def half(x):\n    """x / 2."""', "definitions", "exercise"))
     with pytest.raises(ProblemSetsError, match="half"):
         make_workbook(Edition(path))
+
+
+def test_a_question_sheet_shows_the_constants_of_a_provided_cell(root, typesetter):
+    path = write_sample(root, code("KNOTS = 12\nscale = 3", "definitions", "given"))
+    before_fold = make_questions(Edition(path, ("3",)), typesetter).split('<details class="fold"')
+    assert "KNOTS" in before_fold[0] and "scale = " not in re.sub("<.*?>", "", before_fold[0])
