@@ -63,6 +63,9 @@ def show_table(frame: pd.DataFrame, digits: int | Mapping[str, int] = 3) -> None
         places = digits if isinstance(digits, int) else digits.get(str(column), 3)
         shown.isetitem(position, [_cell(value, places) for value in values])
     index = frame.index.name is not None or not frame.index.equals(pd.RangeIndex(len(frame)))
+    if frame.index.name is not None and frame.columns.nlevels == 1:
+        # Otherwise the index's name takes a header row of its own.
+        shown = shown.rename_axis(index=None, columns=frame.index.name)
     with pd.option_context("display.max_colwidth", None):
         html, text = shown.to_html(index=index, border=0), shown.to_string(index=index)
     display({"text/html": html, "text/plain": text}, raw=True)

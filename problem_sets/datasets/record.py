@@ -64,7 +64,7 @@ class Record:
         """A few sentences on where the data came from, in Markdown."""
         files = ", ".join(f"`{names[0]}`" for names in self.files)
         if self.origin == "course":
-            return f"The {self.name} data is the course's: {self.credit}."
+            return f"This is the course's data: {self.credit}."
         if self.origin == "own":
             return (
                 f"The {self.name} data is read from your own files. The text describes other "

@@ -29,6 +29,13 @@ def test_it_runs_and_typesets(edition, typesetter):
         assert heading in page and page.count('id="problem-') == 1
 
 
+def test_it_keeps_the_plot_style(edition):
+    def styled(notebook):
+        return any("use_style()" in cell.source for cell in notebook.cells)
+
+    assert styled(edition.notebook()) == styled(read_notebook(edition.path))
+
+
 def test_its_workbook_defines_every_name_that_it_uses(edition):
     workbook = make_workbook(edition)
     for paste in (False, True):
