@@ -11,14 +11,15 @@ import helpers
 from problem_sets.datasets.record import ORIGINS
 from problem_sets.errors import DataError
 from problem_sets.notebook import notebook_paths, read_notebook, tags
+from problem_sets.publish.run import kernel_environment
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
 os.environ["PROBLEM_SETS_OFFLINE"] = "1"
 os.environ.pop("MPLBACKEND", None)
-if named := os.environ.get("PROBLEM_SETS_DATA"):  # Kernels start in another folder.
-    os.environ["PROBLEM_SETS_DATA"] = str(Path(named).expanduser().absolute())
+# Tests run side by side, so each gets one BLAS thread unless the user has asked for more.
+os.environ.update(kernel_environment(Path(__file__).parent, threads=1))
 
 
 @functools.cache
