@@ -126,8 +126,10 @@ def test_solutions_hide_open_one_at_a_time_and_print_unfolded(site, page, name):
     page.click("#solutions")
     assert page.locator(":is(.answer, .erratum, .try, figure):visible").count() == 0
     assert page.locator(".statement:visible").count() == page.locator(".statement").count()
-    page.locator(".solution:has(.answer) > summary").first.click()
-    assert 0 < answers.count() < total
+    first = page.locator(".solution:has(.answer)").first
+    first.locator("summary").first.click()
+    assert page.locator(".solution[open]").count() == 1
+    assert answers.count() == first.locator(".answer").count()
 
     page.emulate_media(media="print")
     assert answers.count() == total and not page.is_visible("#contents")
