@@ -148,7 +148,7 @@ def test_stand_in_is_not_separable():
 def test_stand_in_overfits_raw_and_gains_from_splines(seed):
     X, y, train = two_vowels(Phoneme.stand_in(seed))
     H = CubicSpline(np.linspace(1, 256, 12), np.eye(12), bc_type="natural")(np.arange(1, 257))
-    model = LogisticRegression(C=1e8, solver="newton-cholesky")
-    raw, smooth = (model.fit(Z[train], y[train]).predict(Z) != y for Z in (X, X @ H))
+    model = LogisticRegression(solver="newton-cholesky")
+    raw, smooth = (model.fit(Z[train], y[train], 1e8).predict(Z) != y for Z in (X, X @ H))
     assert raw[~train].mean() > raw[train].mean() + 0.1
     assert smooth[~train].mean() < raw[~train].mean() - 0.03

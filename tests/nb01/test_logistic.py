@@ -18,15 +18,16 @@ def sample(seed, n=120, p=3):
     return X, np.sign(0.5 + X[:, 0] + rng.logistic(size=n))
 
 
-def peer():
-    return LogisticRegression(C=1e12, solver="newton-cholesky", tol=1e-10)
+def peer(X, y):
+    """scikit-learn's fit. The huge weights drown its penalty."""
+    return LogisticRegression(solver="newton-cholesky", tol=1e-10).fit(X, y, sample_weight=1e12)
 
 
 @settings(max_examples=25)
 @given(seeds, st.integers(1, 6))
 def test_both_fits_equal_scikit_learn(nb, seed, p):
     X, y = sample(seed, p=p)
-    model = peer().fit(X, y)
+    model = peer(X, y)
     want = np.r_[model.intercept_, model.coef_[0]]
     assert_allclose(nb.fit_logistic(X, y), want, atol=1e-3)
     assert_allclose(nb.newton_logistic(X, y), want, atol=1e-6)
