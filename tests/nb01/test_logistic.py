@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import interpolate, optimize
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.model_selection import PredefinedSplit
 
 seeds = st.integers(0, 10**6)
 
@@ -73,7 +73,8 @@ def test_separability_agrees_with_a_linear_program(nb, seed, n, p):
 
 def test_cross_validation_equals_scikit_learn(nb):
     (X, y), fold = sample(2), np.arange(120) % 7
-    want = np.mean(cross_val_predict(peer(), X, y, cv=PredefinedSplit(fold)) != y)
+    splits = PredefinedSplit(fold).split()
+    want = sum(np.sum(peer(X[a], y[a]).predict(X[b]) != y[b]) for a, b in splits) / len(y)
     assert nb.cross_validate(X, y, fold) == pytest.approx(want)
 
 
