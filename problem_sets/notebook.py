@@ -117,4 +117,5 @@ def global_names(cell: NotebookNode) -> tuple[set[str], set[str]]:
         scope = scopes.pop()
         scopes += scope.get_children()
         used |= {s.get_name() for s in scope.get_symbols() if s.is_referenced() and s.is_global()}
-    return bound, used
+    internal = {"__conditional_annotations__"}  # Python 3.14 adds it for annotated assignments.
+    return bound - internal, used - internal
