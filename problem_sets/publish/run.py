@@ -8,6 +8,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
+from jupyter_client.client import KernelClient
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
@@ -52,6 +53,7 @@ async def run_notebook(
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(notebook, km=manager, record_timing=False)
     client.skip_cells_with_tag = ""
+    nudging = None
     try:
         await manager.start_kernel(
             cwd=str(folder),
@@ -60,7 +62,7 @@ async def run_notebook(
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
-        await client.async_start_new_kernel_client()
+        nudging = asyncio.create_task(_nudge(await client.async_start_new_kernel_client()))
         for index, place in enumerate(places(notebook)):
             try:
                 count = client.code_cells_executed + 1
@@ -76,11 +78,24 @@ async def run_notebook(
                 live = "live-only" in tags(place.cell)
                 place.cell.outputs = [] if live else _joined(place.cell.outputs)
     finally:
+        if nudging:
+            nudging.cancel()
         if client.kc:
             client.kc.stop_channels()
         if manager.has_kernel:
             await manager.shutdown_kernel(now=True)
     return notebook
+
+
+async def _nudge(kernel: KernelClient) -> None:
+    """Send a harmless request now and then. nbclient ignores the replies.
+
+    Under load, a kernel and its client can both end up idle, each waiting for the other. ZeroMQ
+    signals only new messages, so a new one wakes the side that missed its signal.
+    """
+    while True:
+        await asyncio.sleep(3)
+        kernel.kernel_info()
 
 
 def _joined(outputs: list[NotebookNode]) -> list[NotebookNode]:
