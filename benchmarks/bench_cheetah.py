@@ -69,7 +69,7 @@ def run() -> Iterator[Result]:
 
     large = replace(data, image=np.tile(data.image, (2, 5)), mask=np.tile(data.mask, (2, 5)))
     ours, ours_large = median_seconds(
-        lambda: error_table(data), lambda: error_table(large), repeats=7
+        lambda: error_table(data), lambda: error_table(large), repeats=3
     )
     yield Result(
         "Cheetah error table, times as fast as SciPy",
