@@ -8,7 +8,6 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from jupyter_client.client import KernelClient
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
@@ -51,9 +50,11 @@ async def run_notebook(
     notebook = copy.deepcopy(source)
     # With no folders to search, "python3" is this interpreter and never a stray installed kernel.
     manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    client = NotebookClient(notebook, km=manager, record_timing=False)
+    client = NotebookClient(notebook, km=manager, record_timing=False, store_widget_state=False)
     client.skip_cells_with_tag = ""
-    nudging = None
+    # To imitate a slider's Output widget, nbclient sends on the socket where it awaits the cell's
+    # reply. Such a send can use up ZeroMQ's one signal of that reply, and the wait never ends.
+    client.widget_registry = {}
     try:
         await manager.start_kernel(
             cwd=str(folder),
@@ -62,7 +63,7 @@ async def run_notebook(
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
-        nudging = asyncio.create_task(_nudge(await client.async_start_new_kernel_client()))
+        await client.async_start_new_kernel_client()
         for index, place in enumerate(places(notebook)):
             try:
                 count = client.code_cells_executed + 1
@@ -78,24 +79,11 @@ async def run_notebook(
                 live = "live-only" in tags(place.cell)
                 place.cell.outputs = [] if live else _joined(place.cell.outputs)
     finally:
-        if nudging:
-            nudging.cancel()
         if client.kc:
             client.kc.stop_channels()
         if manager.has_kernel:
             await manager.shutdown_kernel(now=True)
     return notebook
-
-
-async def _nudge(kernel: KernelClient) -> None:
-    """Send a harmless request now and then. nbclient ignores the replies.
-
-    Under load, a kernel and its client can both end up idle, each waiting for the other. ZeroMQ
-    signals only new messages, so a new one wakes the side that missed its signal.
-    """
-    while True:
-        await asyncio.sleep(3)
-        kernel.kernel_info()
 
 
 def _joined(outputs: list[NotebookNode]) -> list[NotebookNode]:

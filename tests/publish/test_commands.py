@@ -10,6 +10,7 @@ import zipfile
 
 import psutil
 import pytest
+from jupyter_client.channels import AsyncZMQSocketChannel
 
 from problem_sets.cli import main
 from problem_sets.notebook import read_notebook
@@ -93,6 +94,22 @@ def test_refresh_stores_all_but_what_must_not_be_stored(root):
     assert kept.outputs[0].text == "kept\n" and hidden.outputs == live.outputs == []
     assert live.execution_count == kept.execution_count + 2
     assert "widgets" not in read_notebook(path).metadata
+
+
+def test_nothing_is_sent_to_the_kernel_while_a_reply_is_awaited(root, monkeypatch):
+    """Such a send can hide the reply's arrival, and then the build waits forever."""
+    slider = "from ipywidgets import interact\n_ = interact(lambda x: print(x), x=1)"
+    path = write_sample(root, code(slider, "live-only"))
+    sent, send = [], AsyncZMQSocketChannel.send
+
+    def record(channel, message):
+        sent.append(message["msg_type"])
+        send(channel, message)
+
+    monkeypatch.setattr(AsyncZMQSocketChannel, "send", record)
+    assert main(["refresh"]) == 0
+    cells = [cell for cell in read_notebook(path).cells if cell.cell_type == "code"]
+    assert sent[sent.index("execute_request") :] == ["execute_request"] * len(cells)
 
 
 def test_outputs_keep_their_order(root):
