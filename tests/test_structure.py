@@ -7,6 +7,7 @@ import pytest
 
 from problem_sets.datasets.record import ORIGINS
 from problem_sets.notebook import PART, TAGS, exercises, marked_by, places, read_notebook, tags
+from problem_sets.publish import prose
 from problem_sets.publish.run import data_used
 from tests.support import NOTEBOOKS
 
@@ -119,3 +120,5 @@ def test_links_lead_to_headings(notebook):
         for file, anchor in re.findall(r"\]\((\w+\.ipynb)?(?:#([^)]+))?\)", cell.source):
             target = read_notebook(NOTEBOOKS[0].with_name(file)) if file else notebook
             assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+            in_handout = prose.anchor(anchor) in prose.anchors(target.cells)
+            assert not anchor or in_handout, f"{file}#{anchor} would be plain text in the handout"

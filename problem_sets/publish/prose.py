@@ -35,9 +35,9 @@ def heading_of(cell: NotebookNode) -> tuple[int, str] | None:
 
 
 def anchors(cells: Iterable[NotebookNode]) -> set[str]:
-    """The ids of the headings that can be linked to: sections, problems and parts."""
+    """The ids of the headings that can be linked to: sections, problems, parts and their steps."""
     text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
-    return {anchor(heading) for heading in re.findall(r"^#{2,3} +(.*)", text, re.M)}
+    return {anchor(heading) for heading in re.findall(r"^#{2,4} +(.*)", text, re.M)}
 
 
 class Prose(HTMLRenderer):
@@ -77,7 +77,7 @@ class Prose(HTMLRenderer):
         return self.block_math(f"\\begin{{{name}}}{body}\\end{{{name}}}")
 
     def heading(self, text: str, level: int, **attrs: Any) -> str:  # noqa: ANN401
-        if level not in (2, 3):
+        if level not in (2, 3, 4):
             return super().heading(text, level)
         name = anchor(unescape(re.sub(r"<[^>]*>", "", text)))
         return f'<h{level} id="{name}"><a href="#{name}">{text}</a></h{level}>\n'

@@ -5,8 +5,8 @@ from nbformat.v4 import new_output
 
 from problem_sets.errors import ProblemSetsError
 from problem_sets.publish.cells import code_html, fold_label, outputs_html
-from problem_sets.publish.prose import Prose, anchor
-from tests.publish.sample import code
+from problem_sets.publish.prose import Prose, anchor, anchors
+from tests.publish.sample import code, text
 
 
 @pytest.fixture
@@ -51,6 +51,12 @@ def test_links(prose):
     assert prose.phrase("[a](gone.ipynb#Part-1:-B)") == "a"
     assert 'href="https://example.org/a.ipynb"' in prose.html("[a](https://example.org/a.ipynb)")
     assert "javascript" not in prose.html("[a](javascript:alert(1))")
+
+
+@pytest.mark.parametrize("marks", ["##", "###", "####"])
+def test_a_heading_can_be_linked_to(prose, marks):
+    assert anchors([text(f"{marks} A step")]) == {"a-step"}
+    assert 'id="a-step"' in prose.html(f"{marks} A step")
 
 
 def test_a_linked_picture_is_refused(prose):
