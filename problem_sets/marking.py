@@ -4,152 +4,259 @@ In a solved notebook a failed check raises, so that tests see it. A workbook sta
 `start_workbook`; from then on a failure is reported in words, and the next cell still runs.
 """
 
-import traceback
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from typing import Literal
+import dis
+import inspect
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from types import FrameType
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-Verdict = Literal["correct", "wrong", "not attempted"]
+from problem_sets.compare import assert_close, assert_digest, digest, on_input
+from problem_sets.feedback import explain, has_leftover_raise
+from problem_sets.guard import TooSlowError, copied, forbidding, plain, time_limit, unchanged
+from problem_sets.progress import NotRunError, Progress, Verdict
 
-# The latest verdict on each exercise of a workbook. None in a solved notebook.
-_verdicts: dict[str, Verdict] | None = None
+__all__ = [
+    "Checks",
+    "Function",
+    "assert_close",
+    "assert_digest",
+    "attempt",
+    "digest",
+    "mark",
+    "on_input",
+    "start_workbook",
+    "tally",
+    "verdicts",
+]
+
+Function = Callable[..., Any]
+
+CALL_SECONDS, BLOCK_SECONDS, EXPERIMENT_SECONDS = 5.0, 30.0, 120.0
+
+_progress: Progress | None = None  # None in a solved notebook
 
 
-def start_workbook(exercises: Iterable[str]) -> None:
-    """Report failures from here on instead of raising them, and keep score."""
-    global _verdicts
-    _verdicts = dict.fromkeys(exercises, "not attempted")
+def start_workbook(exercises: Iterable[str], file: str | None = None) -> None:
+    """Report failures from here on instead of raising them, and keep score.
+
+    `file` is the workbook's own name. The tally reads the parts and written answers from it.
+    """
+    global _progress
+    if _progress:
+        _progress.unwatch()
+    _progress = Progress(exercises, file)
+    _progress.watch(BLOCK_SECONDS)
 
 
 def verdicts() -> dict[str, Verdict]:
     """The latest verdict on each exercise."""
-    return dict(_verdicts or {})
+    return dict(_progress.verdicts) if _progress else {}
 
 
-@contextmanager
-def mark(exercise: str) -> Iterator[None]:
-    """Mark the function named `exercise`: it is correct if the block raises nothing."""
-    if _verdicts is None:
-        yield
-        print(f"{exercise}: correct.")
-        return
-    _verdicts[exercise] = "not attempted"  # Stands if the block is interrupted.
+def tally() -> None:
+    """Print the latest verdicts, part by part, and the score."""
+    print(_progress.tally() if _progress else "Run the workbook's first code cell to keep score.")
+
+
+@dataclass(frozen=True)
+class _Exercise:
+    cases: Function
+    returns: object
+    forbid: Sequence[str]
+    seconds: float
+
+
+class Checks:
+    """The checks of one set. A module of `notebooks/checks/` fills one, and names it `check`."""
+
+    def __init__(self) -> None:
+        self.exercises: dict[str, _Exercise] = {}
+
+    def marks(
+        self, returns: object = np.ndarray, forbid: Sequence[str] = (), seconds: float = 0
+    ) -> Callable[[Function], Function]:
+        """Register the cases of the exercise that has the decorated function's name.
+
+        They are passed the student's function, and by name any provided class that they ask for.
+        `returns` is the kind of its result (`guard.plain`), `forbid` the library calls that it may
+        not make (`guard.forbidding`), and `seconds` the limit of one call, if not the usual one.
+        """
+
+        def register(cases: Function) -> Function:
+            self.exercises[cases.__name__] = _Exercise(cases, returns, forbid, seconds)
+            return cases
+
+        return register
+
+    def __call__(self, function: Function, like: str | None = None) -> None:
+        """Mark a function as the exercise of its name, or by the cases of the exercise `like`."""
+        names = sys._getframe(1).f_globals
+        own = getattr(function, "__name__", "")
+        bound = [name for name in self.exercises if names.get(name) is function]
+        name = own if like or own in bound or not bound else bound[0]
+        if (like or name) not in self.exercises:
+            raise ValueError(f"There is no check for {like or name!r}.")
+        exercise, passed = self.exercises[like or name], dict[str, object]()
+
+        def call(*arguments: object, **keywords: object) -> object:
+            passed.clear()
+            passed.update(_by_name(function, arguments, keywords))
+            return _guarded_call(function, exercise, arguments, keywords)
+
+        _, *provided = inspect.signature(exercise.cases).parameters
+        if _progress:
+            _progress.returns[name] = exercise.returns
+        with _marking(name, function, names, passed, BLOCK_SECONDS + 4 * exercise.seconds):
+            exercise.cases(call, **{key: names[key] for key in provided})
+
+
+def _by_name(function: Function, arguments: tuple, keywords: dict) -> dict[str, object]:
     try:
-        yield
-    except NotImplementedError as error:
-        other = str(error) in _verdicts and str(error) != exercise
-        print(f"{exercise}: not attempted." + (f" It needs {error} first." if other else ""))
-    except Exception as error:
-        _verdicts[exercise] = "wrong"
-        print(f"{exercise}: wrong. {_explain(error)}")
-    else:
-        _verdicts[exercise] = "correct"
-        print(f"{exercise}: correct.")
+        return dict(inspect.signature(function).bind(*arguments, **keywords).arguments)
+    except (TypeError, ValueError):
+        return {f"argument_{i}": value for i, value in enumerate(arguments, start=1)} | keywords
+
+
+def _guarded_call(function: Function, rules: _Exercise, arguments: tuple, keywords: dict) -> object:
+    own, own_keywords = tuple(map(copied, arguments)), {k: copied(v) for k, v in keywords.items()}
+    with time_limit(rules.seconds or CALL_SECONDS), forbidding(rules.forbid):
+        result = function(*own, **own_keywords)
+    result, after = plain(result, rules.returns), _by_name(function, own, own_keywords)
+    for name, before in _by_name(function, arguments, keywords).items():
+        if not unchanged(before, after[name]):
+            raise AssertionError(f"It changes its argument {name}. Work on a copy.")
+    return result
+
+
+def mark(exercise: str) -> AbstractContextManager[None]:
+    """Mark the function named `exercise`: it is correct if the block raises nothing."""
+    names = sys._getframe(1).f_globals
+    return _marking(exercise, names.get(exercise), names, {}, BLOCK_SECONDS)
 
 
 @contextmanager
-def attempt(*exercises: str) -> Iterator[None]:
+def _marking(
+    name: str, function: object, names: dict[str, Any], passed: dict[str, object], seconds: float
+) -> Iterator[None]:
+    if (progress := _progress) is None:
+        try:
+            yield
+        except Exception as error:
+            error.add_note(f"While marking {name}.{on_input(**passed)}")
+            raise
+        print(f"{name}: correct.")
+        return
+    verdict: Verdict = "not checked"
+    progress.stopped.discard(name)
+    try:
+        with _replaced(names, {n: _stopped(n) for n in progress.stopped}), time_limit(seconds):
+            yield
+    except NotRunError as error:
+        verdict, reason = progress.why_not_run(name, str(error))
+    except NotImplementedError as error:
+        verdict, reason = "not attempted", ""
+        if str(error) in progress.verdicts and str(error) != name:
+            reason = f"It needs {error} first."
+        elif has_leftover_raise(function):
+            verdict, reason = "wrong", "Your code is there, but so is `raise NotImplementedError`."
+    except TooSlowError:
+        progress.stopped.add(name)
+        verdict = "wrong"
+        reason = f"It was stopped after some seconds. Does every loop end?{on_input(**passed)}"
+    except KeyboardInterrupt:
+        progress.stopped.add(name)
+        reason = f"It was interrupted.{on_input(**passed)}"
+        raise
+    except (Exception, SystemExit) as error:
+        verdict, reason = "wrong", explain(error, function, passed)
+        if isinstance(error, NameError):
+            reason += progress.where_defined(error.name)
+        used = getattr(getattr(function, "__code__", None), "co_names", ())
+        for other in progress.marked("wrong", [n for n in used if n != name]):
+            reason += f"\nIt uses {other}, which is marked wrong: mend that first."
+    else:
+        verdict, reason = "correct", ""
+    finally:
+        progress.verdicts[name] = verdict
+        print(f"{name}: {verdict}. {reason}".strip())
+
+
+def attempt(*exercises: str) -> AbstractContextManager[None]:
     """Run a block that uses the named exercises, or results computed with them."""
-    if _verdicts is None:
+    return _attempt(exercises, sys._getframe(1))
+
+
+@contextmanager
+def _attempt(exercises: Sequence[str], cell: FrameType) -> Iterator[None]:
+    if (progress := _progress) is None:
         yield
         return
     import matplotlib.pyplot as plt
 
-    figures = set(plt.get_fignums())
+    names, figures = cell.f_globals, set(plt.get_fignums())
+    results = {op.argval for op in dis.get_instructions(cell.f_code) if op.opname == "STORE_NAME"}
+    results -= {"fig", "ax", "axes", "_"}
+    for name in progress.marked("wrong", [n for n in exercises if n not in progress.stopped]):
+        print(f"This cell's results come from your {name}, which is marked wrong.")
     try:
-        yield
-    except Exception as error:
+        with _replaced(names, _as_checked(progress, names)), time_limit(EXPERIMENT_SECONDS):
+            yield
+    except (Exception, TooSlowError) as error:
         for half_drawn in set(plt.get_fignums()) - figures:
             plt.close(half_drawn)
-        waiting = [name for name in exercises if _verdicts.get(name) == "not attempted"]
-        if isinstance(error, NotImplementedError) and not waiting:
-            waiting = [str(error)]
-        if waiting and isinstance(error, NotImplementedError | NameError):
-            print(f"This cell waits for {', '.join(waiting)}: not attempted.")
+        if waiting := progress.awaited(error, exercises):
+            states = ", ".join(dict.fromkeys(progress.state(name) for name in waiting))
+            print(f"This cell waits for {', '.join(waiting)}: {states}.")
+        elif isinstance(error, NameError) and (where := progress.where_defined(error.name)):
+            print(f"This cell waits for another.{where}")
+        elif isinstance(error, TooSlowError):
+            print(f"This cell was stopped: your {', '.join(exercises)} is too slow for its data.")
         else:
-            print(f"This cell could not finish with your {', '.join(exercises)}. {_explain(error)}")
+            function = next(filter(None, map(names.get, exercises)), None)
+            reason = explain(error, function, {})
+            print(f"This cell could not finish with your {', '.join(exercises)}. {reason}")
+        progress.held_up |= dict.fromkeys(results, waiting or list(exercises))
 
 
-def tally() -> None:
-    """Print each exercise's latest verdict, and the score."""
-    latest = verdicts()
-    width = max(map(len, latest), default=0)
-    for exercise, verdict in latest.items():
-        print(f"{exercise:<{width}}  {verdict}")
-    print(f"Score: {list(latest.values()).count('correct')} of {len(latest)} exercises correct.")
+def _as_checked(progress: Progress, names: dict[str, Any]) -> dict[str, Function]:
+    """The exercises as their checks saw them: with plain results, and on copies unless correct."""
+    inside: list[str] = []
+
+    def wrapped(name: str, function: Function) -> Function:
+        def call(*arguments: object, **keywords: object) -> object:
+            if inside:  # One of the student's functions calls another.
+                return function(*arguments, **keywords)
+            if progress.verdicts[name] != "correct":
+                arguments, keywords = tuple(map(copied, arguments)), copied(keywords)
+            inside.append(name)
+            try:
+                return plain(function(*arguments, **keywords), progress.returns[name])
+            finally:
+                inside.pop()
+
+        return call
+
+    wrappers = {name: wrapped(name, names[name]) for name in progress.returns if name in names}
+    return wrappers | {name: _stopped(name) for name in progress.stopped}
 
 
-def assert_close(
-    got: object,
-    want: ArrayLike,
-    what: str,
-    /,
-    *,
-    rtol: float = 1e-7,
-    atol: float = 1e-9,
-    **inputs: object,
-) -> None:
-    """Assert that `got` has the shape and values of `want`. NaN equals nothing.
+def _stopped(name: str) -> Function:
+    def refuse(*arguments: object, **keywords: object) -> None:
+        raise NotImplementedError(name)
 
-    The message says `what` is off, and shows the `inputs` on which that happened.
-    """
-    expected = np.asarray(want, dtype=float)
-    found: np.ndarray | None
+    return refuse
+
+
+@contextmanager
+def _replaced(names: dict[str, Any], by: dict[str, Function]) -> Iterator[None]:
+    before = {name: names[name] for name in by if name in names}
+    names.update({name: by[name] for name in before})
     try:
-        found = np.real_if_close(np.asarray(got))
-        found = None if got is None or np.iscomplexobj(found) else found.astype(float)
-    except (TypeError, ValueError):
-        found = None
-    if found is None:
-        fault = f"expected numbers, got {_show(got)}"
-    elif found.shape != expected.shape:
-        fault = f"expected shape {expected.shape}, got shape {found.shape}"
-    elif (close := np.isclose(found, expected, rtol=rtol, atol=atol)).all():
-        return
-    elif expected.size <= 12:
-        fault = f"expected {_show(expected)}, got {_show(found)}"
-    else:
-        at = tuple(np.argwhere(~close)[0].tolist())
-        fault = (
-            f"{np.count_nonzero(~close)} of {close.size} entries are off; "
-            f"at {list(at)} expected {expected[at]:.8g}, got {found[at]:.8g}"
-        )
-    raise AssertionError(f"{what}: {fault.rstrip('.')}.{on_input(**inputs)}")
-
-
-def on_input(**inputs: object) -> str:
-    """The end of a failure message: the inputs, one a line, in a form that can be pasted."""
-    lines = [f"\n  {name} = {_show(value)}" for name, value in inputs.items()]
-    return "".join(["\nInput:", *lines]) if lines else ""
-
-
-def _show(value: object) -> str:
-    if isinstance(value, np.ndarray | np.generic):
-        text = np.array2string(
-            np.asarray(value), precision=8, separator=", ", threshold=80, suppress_small=False
-        )
-        return " ".join(text.split())
-    text = repr(value)
-    return text if len(text) <= 400 else f"{text[:400]} ..."
-
-
-def _explain(error: Exception) -> str:
-    """A check's own message; for a crash, the error, its line and the call that led to it."""
-    if isinstance(error, AssertionError) and str(error):
-        return str(error).strip()
-    # The first frame is the context manager's, the second the cell's. Libraries are left out.
-    steps = list(traceback.walk_tb(error.__traceback__))[1:]
-    own = [(frame, line) for frame, line in steps if frame.f_globals is steps[0][0].f_globals]
-    text = f"{type(error).__name__}: {error}"
-    if own and (last := traceback.StackSummary.extract(iter(own[-1:]))[0]).line:
-        text += f"\n  in {last.name}: {last.line}"
-    for frame, _ in own:
-        if (code := frame.f_code).co_name in verdicts():
-            names = [
-                name for name in code.co_varnames[: code.co_argcount] if name in frame.f_locals
-            ]
-            return text + on_input(**{name: frame.f_locals[name] for name in names})
-    return text
+        yield
+    finally:
+        names.update({name: value for name, value in before.items() if names[name] is by[name]})

@@ -14,6 +14,7 @@ from problem_sets.errors import ProblemSetsError
 
 TAGS = frozenset(
     {"statement", "definitions", "exercise", "check", "given", "erratum", "live-only", "not-stored"}
+    | {"further", "rubric"}
 )
 PART = "part:"
 HINT = "**Hint.**"
@@ -100,7 +101,8 @@ def exercises(cells: Iterable[NotebookNode]) -> list[str]:
 
 def marked_by(cell: NotebookNode) -> list[str]:
     """The exercises that a cell marks."""
-    return re.findall(r"\bmark\([\"'](\w+)[\"']\)", cell.source) if cell.cell_type == "code" else []
+    found = re.findall(r"\bmark\([\"'](\w+)[\"']\)|^check\((\w+)\)", cell.source, re.M)
+    return [a or b for a, b in found] if cell.cell_type == "code" else []
 
 
 def global_names(cell: NotebookNode) -> tuple[set[str], set[str]]:

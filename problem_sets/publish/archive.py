@@ -14,7 +14,19 @@ from problem_sets.datasets.record import Record
 from problem_sets.paths import BUNDLED, PACKAGE
 from problem_sets.publish.page import TEMPLATES
 
-_SUPPORT = ("__init__", "errors", "inputs", "marking", "paths", "style")
+_SUPPORT = (
+    "__init__",
+    "errors",
+    "inputs",
+    "marking",
+    "compare",
+    "guard",
+    "feedback",
+    "progress",
+    "sliders",
+    "paths",
+    "style",
+)
 _ONLY_FOR_PUBLISHING = {
     "django-static-mathjax",
     "jinja2",

@@ -76,6 +76,8 @@ async def run_notebook(
                     raise asyncio.CancelledError from None
                 raise ProblemSetsError(f"{name}, {place}: the kernel died.") from None
             if place.cell.cell_type == "code":
+                for output in place.cell.outputs:
+                    output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
                 live = "live-only" in tags(place.cell)
                 place.cell.outputs = [] if live else _joined(place.cell.outputs)
     finally:

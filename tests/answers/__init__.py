@@ -1,4 +1,4 @@
-"""Answers that a student might hand in, one module a notebook, for testing the marking."""
+"""Answers that a student might hand in, for testing the marking: nbNN.py or nbNN_subject.py."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ ANSWERS: list[Answer] = []
 
 def _register(exercise, says, along_with):
     def decorate(function):
-        number = function.__module__.rpartition(".")[2].removeprefix("nb")
+        number = function.__module__.rpartition(".")[2][2:4]
         ANSWERS.append(Answer(number, exercise, function, says, along_with))
         return function
 

@@ -1,0 +1,59 @@
+"""Marking an answer as a workbook would, without a kernel."""
+
+import contextlib
+import functools
+import io
+import linecache
+import warnings
+
+from problem_sets import marking
+from problem_sets.notebook import exercises, find_notebook, marked_by, read_notebook, tags
+from tests.support import ROOT
+
+
+@functools.cache
+def cells_of(number):
+    return read_notebook(find_notebook(ROOT, number)).cells
+
+
+def exercises_of(number):
+    return exercises(cells_of(number))
+
+
+def model_answer(number, exercise):
+    return next(cell.source for cell in cells_of(number) if exercise in exercises([cell]))
+
+
+def run(source, names):
+    file = f"<cell {hash(source)}>"
+    linecache.cache[file] = (len(source), None, source.splitlines(True), file)
+    exec(compile(source, file, "exec"), names)
+
+
+def workbook_names(number):
+    """What a student has after pasting in the model answers: nothing that the workbook hides."""
+    names = {"__name__": __name__}
+    for cell in cells_of(number):
+        if "definitions" in tags(cell) and tags(cell) & {"given", "exercise"}:
+            run(cell.source, names)
+        elif "given" in tags(cell) and cell.cell_type == "code":
+            for line in cell.source.splitlines():
+                if line.startswith("from checks."):
+                    run(line, names)
+    return names
+
+
+def verdict(number, exercise, names):
+    """The verdict on an exercise as it stands in `names`, and the feedback."""
+    (check,) = [cell for cell in cells_of(number) if exercise in marked_by(cell)]
+    marking.start_workbook(exercises_of(number))
+    try:
+        # Wrong answers overflow and divide by zero.
+        with (
+            contextlib.redirect_stdout(io.StringIO()) as said,
+            warnings.catch_warnings(action="ignore"),
+        ):
+            run(check.source, names)
+        return marking.verdicts()[exercise], said.getvalue()
+    finally:
+        marking._progress = None
