@@ -16,7 +16,7 @@ from problem_sets.paths import require_root
 from problem_sets.publish.build import build
 from problem_sets.publish.edition import Edition, parse_editions
 from problem_sets.publish.init import copy_collection
-from problem_sets.publish.pdf import BROWSERS, find_browser, print_page
+from problem_sets.publish.pdf import print_page, require_browsers
 from problem_sets.publish.refresh import refresh
 from problem_sets.publish.together import run_together
 
@@ -78,17 +78,12 @@ def _pdf(requests: Sequence[str]) -> None:
     """build, then print the handouts and question sheets with Chromium or Chrome"""
     root = require_root()
     editions = parse_editions(root, requests)
-    browser = find_browser()
-    if browser is None:
-        raise ProblemSetsError(
-            f"Found no Chromium or Chrome on PATH (looked for {', '.join(BROWSERS)}). "
-            "You can also open a page from build/ in any browser and print it there."
-        )
+    require_browsers()
     _build_editions(root, editions)
     for edition in editions:
         for folder in ("solutions", "student"):
             page = root / "build" / folder / f"{edition.name}.html"
-            print(f"Printed {print_page(browser, page)}", flush=True)
+            print(f"Printed {print_page(page)}", flush=True)
 
 
 def _refresh(requests: Sequence[str]) -> None:

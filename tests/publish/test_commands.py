@@ -171,6 +171,7 @@ def test_outside_a_collection(root, capsys):
 def test_pdf_without_a_browser(root, capsys, monkeypatch):
     write_sample(root)
     monkeypatch.setenv("PATH", str(root))
+    monkeypatch.setattr("problem_sets.publish.pdf.INSTALLED", ())
     assert main(["pdf"]) == 1
     assert "Found no Chromium or Chrome" in capsys.readouterr().err
 
