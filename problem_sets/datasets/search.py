@@ -1,8 +1,10 @@
 """Finding a data set's files, and loading it."""
 
 import os
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,6 +13,19 @@ from problem_sets.errors import DataError
 from problem_sets.paths import BUNDLED, find_root
 
 R = TypeVar("R", bound=Record)
+
+
+def hand_over(imported: str) -> None:
+    """Make `import helpers` give the root's `helpers.py`, if it found the file `imported` instead.
+
+    JupyterLab starts a kernel in `notebooks/`, where only the installed copy is on the path.
+    """
+    root = find_root()
+    if root and (root / "notebooks").is_dir() and not (root / "helpers.py").samefile(imported):
+        spec = spec_from_file_location("helpers", root / "helpers.py")
+        assert spec and spec.loader
+        sys.modules["helpers"] = module = module_from_spec(spec)
+        spec.loader.exec_module(module)
 
 
 def data_folders() -> list[Path]:
