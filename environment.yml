@@ -5,15 +5,21 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - charset-normalizer>=3.4
   - clarabel>=0.9
   - cvxpy>=1.6
+  - cycler>=0.12
   - hypothesis>=6.100
   - ipykernel>=6.29
+  - ipython>=8.24
   - ipywidgets>=8.1
   - jinja2>=3.1
   - jupyter
+  - jupyter_client>=8.6
   - jupyterlab>=4.2
+  - markupsafe>=2.1.3
   - matplotlib>=3.9
+  - matplotlib-inline>=0.1.7
   - mistune>=3.0
   - mypy>=1.11
   - nbclient>=0.10
@@ -29,19 +35,21 @@ dependencies:
   - psutil>=6.0
   - pygments>=2.18
   - pytest-xdist>=3.6
-  - pytest>=8.2
+  - pytest>=8.4
   - pywavelets>=1.7
   - pyyaml>=6.0
   - rdata>=0.11
+  - requests>=2.32.3
   - ruff>=0.6
   - scikit-learn>=1.6
-  - scipy>=1.14
+  - scipy>=1.15
   - sympy>=1.13
   - pip
   - pip:
-      # conda-forge lacks these; its playwright is the Node.js package.
+      # conda-forge lacks these, or these versions; its playwright is the Node.js package.
       - axe-playwright-python>=0.1.4
-      - django-static-mathjax>=3.2
-      - mini-racer>=0.12
+      - django-static-mathjax>=3.2,<4
+      - mini-racer>=0.12.2
+      - nbgrader>=0.9.6
       - playwright>=1.45
       - -e .

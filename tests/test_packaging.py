@@ -1,21 +1,52 @@
-"""The three lists of dependencies say the same thing."""
+"""The three lists of dependencies say the same thing, and name all that is imported."""
 
+import re
+import sys
 import tomllib
+from importlib.metadata import packages_distributions
 
 import yaml
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
-from tests.support import ROOT
+from problem_sets.notebook import read_notebook
+from tests.support import NOTEBOOKS, ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 EXTRAS = [line for group in PROJECT["optional-dependencies"].values() for line in group]
 DECLARED = {*PROJECT["dependencies"], *EXTRAS}
+IMPORT = re.compile(r"^ *(?:import (\w+)[\w.]*(?: as \w+)?$|from (\w+)[\w.]* import )", re.M)
+
+
+def sources(*patterns):
+    return [path.read_text("utf-8") for pattern in patterns for path in ROOT.glob(pattern)]
+
+
+def undeclared(texts, requirements):
+    """The installed packages that the texts import, and that no requirement provides."""
+    names = {canonicalize_name(Requirement(line).name) for line in requirements} | {"problem-sets"}
+    imported = {plain or dotted for text in texts for plain, dotted in IMPORT.findall(text)}
+    return {
+        module
+        for module, providers in packages_distributions().items()
+        if module in imported - sys.stdlib_module_names - {"benchmarks", "tests"}
+        and names.isdisjoint(map(canonicalize_name, providers))
+    }
+
+
+def test_what_is_imported_is_declared():
+    assert undeclared(["import numpy as np\n  from PIL.Image import open"], ["numpy"]) == {"PIL"}
+    cells = [cell for path in NOTEBOOKS for cell in read_notebook(path).cells]
+    product = sources("helpers.py", "problem_sets/**/*.py", "notebooks/**/*.py")
+    product += [cell.source for cell in cells if cell.cell_type == "code"]
+    assert undeclared(product, PROJECT["dependencies"]) == set()
+    assert undeclared(sources("conftest.py", "tests/**/*.py", "benchmarks/*.py"), DECLARED) == set()
 
 
 def test_the_conda_environment_lists_what_the_project_declares():
     *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text("utf-8"))["dependencies"]
     besides = {f"python{PROJECT['requires-python']}", "jupyter", "pip", "-e ."}
-    assert {*conda, *pip["pip"]} == DECLARED | besides
+    assert {line.replace("_", "-") for line in (*conda, *pip["pip"])} == DECLARED | besides
 
 
 def test_the_pins_meet_the_declared_bounds_and_name_no_address():

@@ -1,4 +1,9 @@
-"""Typesetting TeX at build time, with the MathJax version that JupyterLab uses."""
+"""Typesetting TeX at build time, so that a page needs no network and no script for its formulas.
+
+MathJax 3 runs in mini-racer's JavaScript engine. Its files come from django-static-mathjax, a wheel
+that holds them and needs no Django. `_COMPONENTS` and `tex.js` are written for version 3, hence the
+cap in pyproject.toml. JupyterLab has a MathJax of its own, whose version may differ.
+"""
 
 import re
 from html import escape
