@@ -12,7 +12,7 @@ from problem_sets.datasets.catalog import all_datasets
 from problem_sets.datasets.search import find_files
 from problem_sets.publish.files import write_whole
 from problem_sets.publish.init import copy_collection
-from problem_sets.publish.run import cores
+from problem_sets.publish.together import cores
 
 _BUILD = "from problem_sets.cli import main; raise SystemExit(main(['build']))"
 

@@ -11,14 +11,13 @@ from problem_sets.datasets.download import download_missing
 from problem_sets.datasets.fetch import fetch
 from problem_sets.datasets.record import ORIGINS
 from problem_sets.errors import ProblemSetsError
-from problem_sets.notebook import read_notebook
 from problem_sets.paths import require_root
 from problem_sets.publish.build import build
 from problem_sets.publish.edition import Edition, parse_editions
 from problem_sets.publish.init import copy_collection
+from problem_sets.publish.ledger import Ledger
 from problem_sets.publish.pdf import print_page, require_browsers
-from problem_sets.publish.refresh import refresh
-from problem_sets.publish.together import run_together
+from problem_sets.reading import Book
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -63,15 +62,20 @@ def _build(requests: Sequence[str]) -> None:
 
 
 def _build_editions(root: Path, editions: Sequence[Edition]) -> None:
-    used = {name for e in editions for name in read_notebook(e.path).metadata.get(ORIGINS, {})}
+    _prepare(root, [edition.book for edition in editions])
+    for _, facts in sorted(build(root, editions).items()):
+        if facts["origin"] != "course":
+            print(f"Note: {facts['notice']}")
+
+
+def _prepare(root: Path, books: Sequence[Book]) -> None:
+    """Pass on what the reading of the notebooks found, and download the data that they lack."""
+    for note in dict.fromkeys(note for book in books for note in book.notes):
+        print(f"Note: {note}")
+    used = {name for book in books for name in book.stored.metadata.get(ORIGINS, {})}
     for kind in all_datasets():
         if kind.name in used and (message := download_missing(kind, root)):
             print(message, flush=True)
-    entries = build(root, editions)
-    data = {name: facts for entry in entries for name, facts in entry.data.items()}
-    for name in sorted(data):
-        if data[name]["origin"] != "course":
-            print(f"Note: {data[name]['notice']}")
 
 
 def _pdf(requests: Sequence[str]) -> None:
@@ -84,10 +88,14 @@ def _pdf(requests: Sequence[str]) -> None:
         for folder in ("solutions", "student"):
             page = root / "build" / folder / f"{edition.name}.html"
             print(f"Printed {print_page(page)}", flush=True)
+            Ledger(root / "build").adopt(edition.name, f"{folder}/{edition.name}.pdf")
 
 
 def _refresh(requests: Sequence[str]) -> None:
     """run the notebooks and rewrite their stored outputs"""
+    from problem_sets.publish.refresh import refresh
+    from problem_sets.publish.together import run_together
+
     root = require_root()
     editions = parse_editions(root, requests)
     if any(edition.chosen for edition in editions):
@@ -95,7 +103,7 @@ def _refresh(requests: Sequence[str]) -> None:
 
     async def job(edition: Edition, env: dict[str, str]) -> None:
         print(f"{edition.name}: running", flush=True)
-        await refresh(edition.path, env)
+        await refresh(edition.book, env)
         print(f"{edition.name}: stored", flush=True)
 
     run_together(root, editions, job)
@@ -108,7 +116,7 @@ def _data(names: Sequence[str]) -> None:
 
 def _init(folder: str) -> None:
     """copy notebooks/, data/ and helpers.py into a folder, overwriting nothing"""
-    written, kept = copy_collection(Path(folder).expanduser())
-    for path in kept:
-        print(f"Kept your {path}")
+    written, differing = copy_collection(Path(folder).expanduser())
+    for path in differing:
+        print(f"Kept your {path}, which differs from the packaged one.")
     print(f"Copied {len(written)} files. In {folder}, run `problem-sets build` or `jupyter lab`.")

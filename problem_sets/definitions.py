@@ -4,6 +4,7 @@ import linecache
 import sys
 from types import ModuleType
 
+from problem_sets.code import python_of
 from problem_sets.notebook import find_notebook, read_notebook, tags
 from problem_sets.paths import BUNDLED, find_root
 
@@ -17,6 +18,7 @@ def load_definitions(number: str) -> ModuleType:
     for position, cell in enumerate(read_notebook(path).cells, start=1):
         if "definitions" in tags(cell):
             name = f"{path.name}, cell {position}"
-            linecache.cache[name] = (len(cell.source), None, cell.source.splitlines(True), name)
-            exec(compile(cell.source, name, "exec"), vars(module))
+            source = python_of(cell.source)
+            linecache.cache[name] = (len(source), None, source.splitlines(True), name)
+            exec(compile(source, name, "exec"), vars(module))
     return module

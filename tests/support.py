@@ -1,35 +1,38 @@
 """What several test modules share."""
 
+import asyncio
+import functools
 from pathlib import Path
 
-from nbformat.v4 import new_code_cell
-
-from problem_sets.notebook import exercises, global_names, notebook_paths, tags
-from problem_sets.publish.workbook import is_kept
+from problem_sets.cell import Cell
+from problem_sets.notebook import notebook_paths
+from problem_sets.publish.run import kernel_environment, run_cells
+from problem_sets.reading import read_book
 
 ROOT = Path(__file__).resolve().parents[1]
 NOTEBOOKS = notebook_paths(ROOT)
 NUMBERS = [path.name[:2] for path in NOTEBOOKS]
 
 
-def printed(notebook):
-    """All that an executed notebook printed."""
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    return "".join(output.get("text", "") for output in outputs)
+@functools.cache
+def book_of(number):
+    return read_book(NOTEBOOKS[NUMBERS.index(number)])
 
 
-def paste_solutions(workbook, edition):
-    """Put the solved exercises in a workbook, each after the private helpers that it uses."""
-    solved = [cell for cell in edition.notebook().cells if "definitions" in tags(cell)]
-    private = [cell for cell in solved if not is_kept(cell)]
-    cells = []
+def run_workbook(workbook, folder):
+    """Run All, in a kernel that imports from the folder. Returns the executed cells."""
+    cells = [Cell(node, "solution") for node in workbook.cells]
+    return asyncio.run(run_cells(cells, "workbook", folder, kernel_environment(folder, threads=1)))
+
+
+def printed(cells):
+    """All that executed cells printed."""
+    return "".join(output.get("text", "") for cell in cells for output in cell.outputs)
+
+
+def paste_solutions(workbook, cells, before=""):
+    """Put the model answers in a workbook, as they stand."""
+    solved = {f"exercise-{cell.exercises[0]}": cell.source for cell in cells if cell.exercises}
     for cell in workbook.cells:
-        if names := exercises([cell]):
-            (cell,) = [other for other in solved if exercises([other]) == names]
-            needed = [cell]
-            for user in needed:  # The list grows until it holds all that its cells use.
-                uses = global_names(user)[1]
-                needed += [c for c in private if c not in needed and global_names(c)[0] & uses]
-            cells += [new_code_cell(other.source) for other in private if other in needed]
-        cells.append(cell)
-    workbook.cells = cells
+        if cell.id in solved:
+            cell.source = before + solved[cell.id]

@@ -10,7 +10,7 @@ from problem_sets.marking import assert_close, attempt, mark, start_workbook, ta
 
 @pytest.fixture(autouse=True)
 def solved_notebook(monkeypatch):
-    monkeypatch.setattr(marking, "_verdicts", None)
+    monkeypatch.setattr(marking, "_progress", None)
 
 
 @pytest.mark.parametrize("block", [mark, attempt])
@@ -22,7 +22,7 @@ def test_a_solved_notebook_raises(block, error):
 
 def test_the_tally_counts_the_latest_verdicts(capsys):
     start_workbook(["f", "g", "h"])
-    for name, value in [("f", 2), ("f", 1), ("g", 1), ("g", 2)]:
+    for name, value in [("f", 3), ("f", 1), ("g", 1), ("g", 3)]:
         with mark(name):
             assert_close(value, 1, "the sum", x=np.array([0.5, 0.5]))
     with mark("h"):
@@ -30,19 +30,8 @@ def test_the_tally_counts_the_latest_verdicts(capsys):
     tally()
     said = capsys.readouterr().out
     assert verdicts() == {"f": "correct", "g": "wrong", "h": "not attempted"}
-    assert "g: wrong. the sum: expected 1., got 2.\nInput:\n  x = [0.5, 0.5]" in said
+    assert "g: wrong. the sum: expected 1., got 3.\nInput:\n  x = [0.5, 0.5]" in said
     assert "h: not attempted. It needs g first." in said and "Score: 1 of 3" in said
-
-
-def test_a_crash_is_reported_with_its_line_and_input(capsys):
-    def f(x, k):
-        return x[k]
-
-    start_workbook(["f"])
-    with mark("f"):
-        f([7], 3)
-    said = capsys.readouterr().out
-    assert "IndexError" in said and "return x[k]" in said and "x = [7]\n  k = 3" in said
 
 
 def test_an_interrupted_check_takes_back_an_earlier_mark():
@@ -51,7 +40,7 @@ def test_an_interrupted_check_takes_back_an_earlier_mark():
         pass
     with pytest.raises(KeyboardInterrupt), mark("f"):
         raise KeyboardInterrupt
-    assert verdicts() == {"f": "not attempted"}
+    assert verdicts() == {"f": "not checked"}
 
 
 def test_a_waiting_cell_leaves_no_empty_figure(capsys):

@@ -1,124 +1,166 @@
-"""What every stored notebook must satisfy, and what nbval alone would let through."""
+"""The manner of the stored notebooks, beyond what a build demands and what nbval would notice."""
 
 import ast
+import builtins
 import re
+from itertools import groupby
 
+import numpy as np
 import pytest
 
+from problem_sets import code
+from problem_sets.cell import IN_WORKBOOK, ON_SHEET
 from problem_sets.datasets.record import ORIGINS
-from problem_sets.notebook import PART, TAGS, exercises, marked_by, places, read_notebook, tags
+from problem_sets.notebook import KEY
 from problem_sets.publish import prose
-from problem_sets.publish.run import data_used
-from tests.support import NOTEBOOKS
+from problem_sets.publish.stored import data_used, run_digest
+from problem_sets.structure import ANSWER, PART, TAGS, sides
+from tests.support import NUMBERS, book_of
+
+pytestmark = pytest.mark.parametrize("number", NUMBERS, ids=lambda number: f"nb{number}")
 
 
-@pytest.fixture(scope="module", params=NOTEBOOKS, ids=lambda path: f"nb{path.name[:2]}")
-def notebook(request):
-    return read_notebook(request.param)
+@pytest.fixture
+def book(number):
+    return book_of(number)
 
 
-def of_type(notebook, cell_type):
-    return [cell for cell in notebook.cells if cell.cell_type == cell_type]
+def code_of(book):
+    return [cell for cell in book.cells if cell.is_code]
 
 
-def anchors(notebook):
-    text = "\n".join(cell.source for cell in of_type(notebook, "markdown"))
-    return {heading.replace(" ", "-") for heading in re.findall(r"^#+ (.*)", text, re.M)}
+def prose_of(book):
+    return [cell for cell in book.cells if not cell.is_code]
 
 
-def test_stored_from_one_run(notebook):
-    cells = of_type(notebook, "code")
-    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
+def parts_of(book):
+    return [(part, list(cells)) for part, cells in groupby(book.cells, lambda c: c.part) if part]
+
+
+def test_stored_by_refresh_from_one_run(book):
+    cells = code_of(book)
+    assert [cell.node.execution_count for cell in cells] == list(range(1, len(cells) + 1))
     for output in (output for cell in cells for output in cell.outputs):
         assert output.output_type != "error" and output.get("name") != "stderr", output
+    recorded = {"run": run_digest(book.stored), "sides": sides(book.stored)}
+    assert book.stored.metadata.get(KEY) == recorded, "run `problem-sets refresh`"
+    assert not book.notes
 
 
-def test_standard_kernel_and_recorded_origins(notebook):
-    assert notebook.metadata.kernelspec.name == "python3"
-    assert "widgets" not in notebook.metadata
-    used = data_used(notebook)
-    assert notebook.metadata[ORIGINS] == {name: facts["origin"] for name, facts in used.items()}
+def test_standard_kernel_and_recorded_origins(book):
+    metadata, used = book.stored.metadata, data_used(book.cells)
+    assert metadata.kernelspec.name == "python3" and "widgets" not in metadata
+    assert metadata[ORIGINS] == {name: facts["origin"] for name, facts in used.items()}
     assert all(facts["reference"] for facts in used.values())
-    code = "\n".join(cell.source for cell in of_type(notebook, "code"))
-    assert set(re.findall(r"helpers\.load_(\w+)", code)) == set(used), "announce each data set"
+    source = "\n".join(cell.source for cell in code_of(book))
+    assert set(re.findall(r"helpers\.load_(\w+)", source)) == set(used), "announce each data set"
 
 
-def test_known_tags_on_the_right_cells(notebook):
-    for cell in notebook.cells:
-        parts = {tag for tag in tags(cell) if tag.startswith(PART)}
-        assert tags(cell) - parts <= TAGS, cell.source
-        assert len(parts) == ("statement" in tags(cell)), cell.source
-        prose = {"statement", "erratum"}
-        misplaced = prose if cell.cell_type == "code" else TAGS - prose - {"given"}
-        assert not tags(cell) & misplaced, cell.source
-        if "given" in tags(cell):
-            assert not tags(cell) & {"exercise", "erratum", "live-only"}, cell.source
+def test_known_tags_on_the_right_cells(book):
+    for cell in book.cells:
+        assert {tag for tag in cell.tags if not tag.startswith(PART)} <= TAGS, cell.source
+        assert "given" not in cell.tags or cell.role in IN_WORKBOOK - {"exercise"}, cell.source
+        assert cell.role != "exercise" or "definitions" in cell.tags, cell.source
+        assert cell.role != "marking" or "check" in cell.tags, cell.source
 
 
-def test_every_part_has_a_heading_a_hint_an_answer_and_a_check(notebook):
-    parts = {}
-    for place in places(notebook):
-        if "statement" in tags(place.cell):
-            assert place.problem and place.part not in parts
-            assert re.match(rf"### Part {re.escape(place.part)}: [\w ,'-]+\n", place.cell.source)
-        if place.part:
-            parts.setdefault(place.part, []).append(place.cell)
-    assert parts
-    for part, cells in parts.items():
-        assert any(c.source.startswith("**Hint.**") and "given" in tags(c) for c in cells), part
-        assert any("> **Answer.**" in c.source for c in cells), part
-        assert any("check" in tags(c) and "assert" in c.source for c in cells), part
+def test_every_part_has_a_heading_a_hint_a_check_an_answer_and_a_rubric_in_that_order(book):
+    for part, cells in parts_of(book):
+        assert re.match(rf"### Part {re.escape(part)}: [\w ,'-]+\n", cells[0].source)
+        roles = [cell.role for cell in cells]
+        assert "hint" in roles and roles.count("rubric") == 1, part
+        assert any("check" in c.tags and c.role != "further" for c in cells), part
+        assert any(f"> {ANSWER}" in c.source for c in cells[: roles.index("rubric")]), part
 
 
-def test_no_answer_is_kept_in_the_workbook(notebook):
-    for cell in notebook.cells:
-        if tags(cell) & {"given", "statement"}:
-            assert "**Answer.**" not in cell.source, cell.source
+def test_a_rubric_adds_up(book):
+    for cell in book.cells:
+        if cell.role == "rubric":
+            items = re.findall(r"^- \*\*([\d.]+)\*\* ", cell.source, re.M)
+            assert cell.points == sum(map(float, items)) > 0, cell.source
+            assert "*Commonest mistake:*" in cell.source
 
 
-def test_every_figure_has_alt_text(notebook):
-    for cell in of_type(notebook, "code"):
+def test_the_main_path_reads_whole_without_going_further(book):
+    main = [cell for cell in book.cells if cell.role != "further"]
+    only_further = set().union(*(c.binds for c in book.cells)) - {n for c in main for n in c.binds}
+    assert not [name for cell in main for name in cell.uses & only_further]
+    for part, cells in parts_of(book):
+        if further := [cell for cell in cells if cell.role == "further"]:
+            assert cells[-len(further) :] == further, part
+            assert further[0].source.startswith("#### Going further: "), part
+            assert further[0].node.metadata.get("jp-MarkdownHeadingCollapsed"), part
+
+
+def test_every_problem_has_a_way_in_and_a_thing_to_try(book):
+    for problem in book.problems:
+        cells = [cell for cell in book.cells if cell.problem == problem]
+        assert cells[0].effort and cells[0].effort[0] in ("easy", "medium", "hard"), problem
+        assert "**Needs:**" in cells[0].source and "suggestion" in [c.role for c in cells], problem
+
+
+def test_a_question_stands_without_the_original_and_without_the_workbook(book):
+    for cell in book.cells[1:]:
+        if cell.role in ON_SHEET:
+            assert not re.search(r"\b[Tt]he sheet\b|next cell|code below", cell.source), cell.source
+
+
+def test_parts_are_named_only_in_links_so_that_a_homework_can_renumber_them(book):
+    for cell in book.cells[1:]:
+        unlinked = re.sub(r"\[[^\]]*\]\([^)]*\)|^#+ (Part|Problem) .*", "", cell.source, flags=re.M)
+        assert cell.closing or not re.search(r"\b[Pp]arts? \d", unlinked), cell.source
+
+
+def test_students_are_given_every_name_that_their_cells_and_the_model_answers_use(book):
+    kept = [cell for cell in book.cells if cell.role in IN_WORKBOOK]
+    known = {"display", *dir(builtins), *(name for cell in kept for name in cell.binds)}
+    assert not [name for cell in kept for name in cell.uses - known]
+
+
+def test_a_star_import_from_numpy_changes_nothing_that_is_given(book):
+    for cell in code_of(book):
+        if cell.role in IN_WORKBOOK:
+            assert not cell.binds & set(np.__all__), cell.source
+        if cell.role in IN_WORKBOOK - {"exercise"}:
+            assert not cell.uses & {"min", "max", "sum", "round", "any", "all"}, cell.source
+
+
+def test_every_figure_has_alt_text_and_its_code_is_collapsed(book):
+    for cell in code_of(book):
         figures = sum("image/png" in output.get("data", {}) for output in cell.outputs)
         assert figures <= 1, f"one description cannot serve two figures:\n{cell.source}"
-        if figures or "not-stored" in tags(cell):
-            assert len(cell.metadata.get("alt", "")) > 30, cell.source
-        if tags(cell) & {"not-stored", "live-only"}:
+        if figures or "not-stored" in cell.tags:
+            assert len(cell.node.metadata.get("alt", "")) > 30 and cell.fold, cell.source
+        if cell.tags & {"not-stored", "live-only"}:
             assert not cell.outputs, cell.source
 
 
-def test_definitions_only_define(notebook):
+def test_definitions_only_define(book):
     allowed = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef
-    for cell in of_type(notebook, "code"):
-        if "definitions" in tags(cell):
-            assert "helpers.load_" not in cell.source
-            for node in ast.parse(cell.source).body:
+    for cell in code_of(book):
+        if "definitions" in cell.tags:
+            assert "helpers.load_" not in cell.source and "from checks" not in cell.source
+            for node in code.tree_of(cell.source).body:
                 assert isinstance(node, allowed | ast.Assign | ast.AnnAssign), cell.source
 
 
-def test_every_exercise_is_documented_and_marked_once(notebook):
-    for cell in notebook.cells:
-        if "exercise" in tags(cell):
-            assert "definitions" in tags(cell)
-            for node in ast.parse(cell.source).body:
-                assert isinstance(node, ast.FunctionDef) and ast.get_docstring(node), cell.source
-        if marked_by(cell):
-            assert {"check", "given"} <= tags(cell), cell.source
-    marked = [name for cell in notebook.cells for name in marked_by(cell)]
-    assert sorted(marked) == sorted(exercises(notebook.cells))
+def test_every_exercise_is_marked_once(book):
+    marked = sorted(name for cell in book.cells for name in cell.marks)
+    assert marked == sorted(name for cell in book.cells for name in cell.exercises)
 
 
-def test_mathematics_is_portable(notebook):
-    for cell in of_type(notebook, "markdown"):
+def test_mathematics_is_portable(book):
+    for cell in prose_of(book):
         banned = r"\\(newcommand|def|DeclareMathOperator|label|eqref)\b|\\begin\{align\*?\}|\\\$"
         assert not re.search(banned, cell.source), cell.source
         for line in cell.source.splitlines():
-            assert "$$" not in line or line.strip() == "$$", line
+            assert "$$" not in line or line.strip(" >") == "$$", line
 
 
-def test_links_lead_to_headings(notebook):
-    for cell in of_type(notebook, "markdown"):
-        for file, anchor in re.findall(r"\]\((\w+\.ipynb)?(?:#([^)]+))?\)", cell.source):
-            target = read_notebook(NOTEBOOKS[0].with_name(file)) if file else notebook
-            assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
-            in_handout = prose.anchor(anchor) in prose.anchors(target.cells)
-            assert not anchor or in_handout, f"{file}#{anchor} would be plain text in the handout"
+def test_links_lead_to_headings(book):
+    for cell in prose_of(book):
+        for file, anchor in re.findall(r"\]\((\d\w+\.ipynb)?#([^)]+)\)", cell.source):
+            target = prose_of(book_of(file[:2]) if file else book)
+            headings = re.findall(r"^#+ (.*)", "\n".join(c.source for c in target), re.M)
+            assert anchor in [h.replace(" ", "-") for h in headings], f"{file}#{anchor}"
+            assert prose.anchor(anchor) in prose.anchors(target), f"{anchor} is not in the handout"

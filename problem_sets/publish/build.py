@@ -1,62 +1,79 @@
-"""The build: run each edition, write its three files, and then the indexes."""
+"""The build: get each edition's results, write its three files, and then the indexes."""
 
-import asyncio
-import time
+import hashlib
+import json
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
 from pathlib import Path
 
-from nbformat import NotebookNode
-
-from problem_sets.publish.archive import make_archive
+from problem_sets.cell import Cell
+from problem_sets.errors import ProblemSetsError
+from problem_sets.publish.archive import pack, support_files
 from problem_sets.publish.edition import Edition
-from problem_sets.publish.files import write_whole
 from problem_sets.publish.handout import make_handout
-from problem_sets.publish.index import Entry, save_entry, write_indexes
+from problem_sets.publish.index import Entry, describe, write_indexes
+from problem_sets.publish.ledger import Ledger
 from problem_sets.publish.page import title_of
 from problem_sets.publish.questions import make_questions
-from problem_sets.publish.run import run_notebook
+from problem_sets.publish.results import CACHE, installed, results
+from problem_sets.publish.stored import data_used
 from problem_sets.publish.tex import Typesetter
-from problem_sets.publish.together import run_together
 from problem_sets.publish.workbook import make_workbook
+from problem_sets.reading import read_book
 
 
-def build(root: Path, editions: Sequence[Edition]) -> list[Entry]:
-    """Write `build/` under the root. A file is replaced only by a whole new one."""
-    folder = root / "build"
-    handouts = {path.stem for path in (folder / "solutions").glob("*.html")}
-    handouts |= {edition.name for edition in editions}
-    entries: list[Entry] = []
+def build(root: Path, editions: Sequence[Edition]) -> dict[str, dict]:
+    """Write `build/`, replacing a file only by a whole new one. Returns the facts of the data."""
+    ledger, tooling = Ledger(root / "build"), installed()
+    built, data = list[str](), dict[str, dict]()
+    stale = _stale(root, ledger, editions)
+    handouts = sorted({*ledger.records, *(edition.name for edition in editions)} - set(stale))
 
-    def publish(edition: Edition, executed: NotebookNode) -> None:
+    def publish(edition: Edition, cells: list[Cell]) -> None:
         # A homework's handout must not lead to the solutions of later weeks.
-        name, neighbors = edition.name, set() if edition.chosen else handouts
-        workbook = make_workbook(edition)
-        files: dict[str, str | bytes] = {
-            f"solutions/{name}.html": make_handout(name, executed, typesetter, neighbors),
-            f"student/{name}.html": make_questions(edition, typesetter),
-            f"student/{name}.zip": make_archive(name, title_of(executed, name), workbook, root),
-        }
-        for file, content in files.items():
-            write_whole(folder / file, content)
-            (folder / file).with_suffix(".pdf").unlink(
-                missing_ok=True
-            )  # Printed from the old page.
-        entries.append(save_entry(folder, edition, executed))
+        name, neighbors = edition.name, [] if edition.chosen else handouts
+        workbooks = {name: make_workbook(name, cells)}
+        support = support_files(workbooks, root)
+        made_of = [edition.book.digest, [c.outputs for c in cells], neighbors, tooling]
+        key = hashlib.sha256(json.dumps(made_of, sort_keys=True).encode())
+        key.update(b"".join(support.values()))
+        if not ledger.is_current(name, key.hexdigest()):
+            files: dict[str, str | bytes] = {
+                f"solutions/{name}.html": make_handout(name, cells, typesetter, neighbors),
+                f"student/{name}.html": make_questions(name, cells, typesetter),
+                f"student/{name}.zip": pack(name, title_of(cells), workbooks, support),
+            }
+            ledger.write(
+                name,
+                files,
+                key=key.hexdigest(),
+                source=edition.book.path.stem,
+                digest=edition.book.digest,
+                entry=asdict(describe(edition, cells)),
+            )
+        built.append(name)
+        data.update(data_used(cells))
 
-    async def job(edition: Edition, env: dict[str, str]) -> None:
-        print(f"{edition.name}: running", flush=True)
-        start = time.perf_counter()
-        executed = await run_notebook(edition.notebook(), edition.name, edition.path.parent, env)
-        await asyncio.wrap_future(writer.submit(publish, edition, executed))
-        seconds, count = time.perf_counter() - start, f"{len(entries)} of {len(editions)}"
-        print(f"{edition.name}: done in {seconds:.0f} s ({count})", flush=True)
-
-    with Typesetter() as typesetter:
+    with Typesetter(root / CACHE) as typesetter:
         try:
-            with ThreadPoolExecutor(max_workers=1) as writer:
-                run_together(root, editions, job)
+            results(root, editions, publish)
         finally:
-            if entries:
-                write_indexes(folder, typesetter)
-    return entries
+            if built:
+                for name in stale:
+                    ledger.remove(name)
+                    print(f"{name}: removed, since its notebook has changed or gone", flush=True)
+                entries = [r["entry"] for _, r in sorted(ledger.records.items()) if "entry" in r]
+                write_indexes(root / "build", [Entry(**entry) for entry in entries], typesetter)
+    return data
+
+
+def _stale(root: Path, ledger: Ledger, editions: Sequence[Edition]) -> list[str]:
+    """What an earlier build wrote from a notebook that is no longer the same, and this will not."""
+    digests = {edition.book.path.stem: edition.book.digest for edition in editions}
+    for source in {record["source"] for record in ledger.records.values()} - set(digests):
+        try:
+            digests[source] = read_book(root / "notebooks" / f"{source}.ipynb").digest
+        except (ProblemSetsError, FileNotFoundError):
+            digests[source] = ""
+    others = {n: r for n, r in ledger.records.items() if n not in [e.name for e in editions]}
+    return [name for name, r in others.items() if r.get("digest") != digests[r["source"]]]

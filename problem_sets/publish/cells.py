@@ -13,10 +13,7 @@ from pygments.lexers import PythonLexer
 
 from problem_sets.datasets.record import ORIGINS
 from problem_sets.errors import ProblemSetsError
-from problem_sets.notebook import marked_by, tags
 from problem_sets.publish.prose import Prose
-
-_LONG_CHECK, _LONG_PROVIDED = 8, 20  # lines
 
 
 def code_html(source: str, fold: str | None = None) -> Markup:
@@ -27,23 +24,6 @@ def code_html(source: str, fold: str | None = None) -> Markup:
     if fold is None:
         return code
     return Markup('<details class="fold"><summary>{}</summary>{}</details>').format(fold, code)
-
-
-def fold_label(cell: NotebookNode) -> str | None:
-    """Plotting, imports, long checks and long provided cells are folded. Algorithms are not."""
-    if "exercise" in tags(cell):
-        return None
-    if marked := marked_by(cell):
-        return f"Check that marks {' and '.join(marked)}"
-    if "given" in tags(cell) and re.search(r"^import ", cell.source, re.M):
-        return "Imports"
-    if "alt" in cell.metadata or re.search(r"\b(plt|ax|axes|fig)\.", cell.source):
-        return "Plotting code and check" if "check" in tags(cell) else "Plotting code"
-    if "check" in tags(cell) and len(cell.source.splitlines()) > _LONG_CHECK:
-        return "Check"
-    if "given" in tags(cell) and len(cell.source.splitlines()) > _LONG_PROVIDED:
-        return "Provided code"
-    return None
 
 
 def outputs_html(cell: NotebookNode, prose: Prose) -> Markup:

@@ -1,122 +1,154 @@
-"""What to publish: a whole notebook, or some of its problems with the definitions they need."""
+"""What to publish: a whole notebook, or some of its parts with what they need from the rest."""
 
 import copy
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
-from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell, new_notebook
+from nbformat.v4 import new_markdown_cell
 
+from problem_sets import code
+from problem_sets.cell import IN_WORKBOOK, Cell
 from problem_sets.errors import ProblemSetsError
-from problem_sets.notebook import (
-    Place,
-    exercises,
-    find_notebook,
-    global_names,
-    marked_by,
-    notebook_paths,
-    places,
-    problems,
-    read_notebook,
-    tags,
-)
-
-BORROWED = "## Definitions from other problems"
+from problem_sets.notebook import find_notebook, notebook_paths
+from problem_sets.reading import Book, read_books
 
 
 @dataclass(frozen=True)
 class Edition:
-    path: Path
+    book: Book
     chosen: tuple[str, ...] = ()  # the problems of a homework; none for the whole notebook
 
     @property
     def name(self) -> str:
         """The stem of the files that are written."""
-        if not self.chosen:
-            return self.path.stem
         word = "problems" if len(self.chosen) > 1 else "problem"
-        return "_".join([self.path.stem, word, *self.chosen])
+        return "_".join([self.book.path.stem, *([word, *self.chosen] if self.chosen else [])])
 
-    @property
-    def subtitle(self) -> str:
-        """Such as "Problems 3 and 7"; empty for the whole notebook."""
-        if len(self.chosen) > 1:
-            return f"Problems {', '.join(self.chosen[:-1])} and {self.chosen[-1]}"
-        return f"Problem {self.chosen[0]}" if self.chosen else ""
-
-    def notebook(self, wanted: Callable[[NotebookNode], bool] = lambda cell: True) -> NotebookNode:
-        """The edition's cells. Other problems lend only what the `wanted` cells need."""
-        whole = read_notebook(self.path)
+    @cached_property
+    def cells(self) -> list[Cell]:
         if not self.chosen:
-            return whole
-        return new_notebook(
-            cells=self._select(list(places(whole)), wanted), metadata=whole.metadata
-        )
-
-    def _select(
-        self, everything: list[Place], wanted: Callable[[NotebookNode], bool]
-    ) -> list[NotebookNode]:
-        set_up = [p.cell for p in everything if not p.problem and not p.closing]
-        own = [p.cell for p in everything if p.problem in self.chosen]
-        others = [p.cell for p in everything if p.problem and p.problem not in self.chosen]
-        # A set-up cell that binds a name, such as a data set, is there only for that name.
-        optional = [c for c in set_up if "definitions" not in tags(c) and global_names(c)[0]]
-        optional += [c for c in others if "definitions" in tags(c)]
-        needed = _closure([cell for cell in own if wanted(cell)], optional, others)
-
-        cells = [c for c in set_up if c in needed or c not in optional]
-        if cells:
-            cells[0] = self._title(cells[0])
-        borrowed = [cell for cell in others if cell in needed]
-        if any(map(wanted, borrowed)):
-            text = f"{BORROWED}\n\nThe problems below use these, from elsewhere in the set."
-            cells += [new_markdown_cell(text, id="borrowed", metadata={"tags": ["given"]})]
-        return [*cells, *borrowed, *own]
-
-    def _title(self, cell: NotebookNode) -> NotebookNode:
-        """The opening cell, with only the chosen problems in its table."""
-        heading, *lines = cell.source.splitlines()
-        rows = [re.match(r"\|.*?\]\(#Problem-(\w+)", line) for line in lines]
-        kept = [s for s, row in zip(lines, rows, strict=True) if not row or row[1] in self.chosen]
-        cell = copy.deepcopy(cell)
-        cell.source = "\n".join([f"{heading}: {self.subtitle.lower()}", *kept])
-        return cell
+            return self.book.cells
+        *most, last = self.chosen
+        subtitle = f"problems {', '.join(most)} and {last}" if most else f"problem {last}"
+        return select(self.book.cells, self.book.parts(*self.chosen), subtitle, self.chosen)
 
 
 def parse_editions(root: Path, requests: Sequence[str]) -> list[Edition]:
     """Editions from requests such as `04` and `01:3,7`. No request means every notebook."""
     if not requests and not notebook_paths(root):
         raise ProblemSetsError(f"{root / 'notebooks'} has no notebook named like 01_name.ipynb.")
+    split = [r.partition(":") for r in requests or [p.name[:2] for p in notebook_paths(root)]]
+    paths = {number: find_notebook(root, number) for number, _, _ in split}
+    books = {book.path: book for book in read_books(dict.fromkeys(paths.values()))}
     editions = []
-    for request in requests or [path.name[:2] for path in notebook_paths(root)]:
-        number, colon, listed = request.partition(":")
-        path = find_notebook(root, number)
-        known = problems(read_notebook(path)) if colon else []
+    for number, colon, listed in split:
+        book = books[paths[number]]
         asked = [problem.strip() for problem in listed.split(",")] if colon else []
         for problem in asked:
-            if problem not in known:
+            if problem not in book.problems:
                 raise ProblemSetsError(
-                    f"{path.name} has no problem {problem!r}. It has: {', '.join(known)}."
+                    f"{book.path.name} has no problem {problem!r}. "
+                    f"It has: {', '.join(book.problems)}."
                 )
-        editions.append(Edition(path, tuple(problem for problem in known if problem in asked)))
+        editions.append(Edition(book, tuple(p for p in book.problems if p in asked)))
     return list(dict.fromkeys(editions))
 
 
-def _closure(
-    start: list[NotebookNode], optional: list[NotebookNode], others: list[NotebookNode]
-) -> list[NotebookNode]:
-    """The optional cells whose names `start` uses, at any depth, and the checks that mark them."""
-    binds = [(cell, global_names(cell)[0]) for cell in optional]
-    needed: list[NotebookNode] = []
-    waiting = list(start)
+def select(
+    cells: list[Cell], parts: Collection[str], subtitle: str, problems: Collection[str] = ()
+) -> list[Cell]:
+    """A homework of some of a notebook's parts.
+
+    What the students' cells need from other parts is `borrowed`, and so is the statement of an
+    earlier part of the same problem that they use or link to. What only the solutions need is
+    `unseen`.
+    """
+    problems = {*problems, *(cell.problem or "" for cell in cells if cell.part in parts)}
+    own = [c for c in cells if c.problem in problems and (c.part is None or c.part in parts)]
+    set_up = [cell for cell in cells if not cell.problem and not cell.closing]
+    # A set-up cell that assigns a name, such as a data set, is there only for that name.
+    own += [c for c in set_up if not c.binds or "definitions" in c.tags or _only_imports(c)]
+    shown = [cell for cell in cells if cell.role in IN_WORKBOOK]
+    for_students = needs([cell for cell in own if cell.role in IN_WORKBOOK], shown)
+    for_students |= _recalled(for_students, shown, problems)
+    everything = for_students | needs(own, cells)
+
+    def lent(cell: Cell) -> Cell:
+        if cell in own or cell in set_up:
+            return cell
+        if cell not in for_students:
+            return replace(cell, role="unseen", borrowed=True)
+        if cell.problem in problems:
+            return replace(cell, borrowed=True)
+        return replace(cell, problem=None, part=None, leading=False, borrowed=True)
+
+    first, *rest = [cell for cell in cells if cell in everything]
+    inside = [lent(cell) for cell in rest if cell.problem in problems]
+    outside = [lent(cell) for cell in rest if cell.problem not in problems and cell not in set_up]
+    if any(cell.role != "unseen" for cell in outside):
+        text = "## Definitions from other problems\n\nThe problems below use these."
+        outside.insert(0, Cell(new_markdown_cell(text, id="borrowed"), "text", borrowed=True))
+    opening = _opening(first, subtitle, problems, parts)
+    return [opening, *(cell for cell in rest if cell in set_up), *outside, *inside]
+
+
+def needs(start: list[Cell], cells: list[Cell]) -> set[Cell]:
+    """The cells of `start`, those whose names they use at any depth, and the exercises' checks."""
+    lenders = [c for c in cells if c.binds and ("definitions" in c.tags or not c.problem)]
+    needed, waiting = set(start), list(start)
     while waiting:
         cell = waiting.pop()
-        uses, asked = global_names(cell)[1], set(exercises([cell]))
-        found = [other for other, bound in binds if bound & uses]
-        found += [other for other in others if asked & set(marked_by(other))]
-        found = [other for other in found if other not in needed]
-        needed += found
-        waiting += found
+        found = {c for c in lenders if c.binds & cell.uses and not c.closing}
+        found |= {c for c in cells if cell.exercises and set(c.marks) & set(cell.exercises)}
+        missing = cell.uses - cell.binds
+        for earlier in reversed(cells[: cells.index(cell)] if missing else []):
+            if earlier.problem == cell.problem and earlier.binds & missing:
+                found.add(earlier)
+                missing -= earlier.binds
+        waiting += found - needed
+        needed |= found
     return needed
+
+
+def linked_parts(cell: Cell) -> list[str]:
+    """The parts of its own notebook that a cell links to."""
+    return re.findall(r"\]\(#Part-([\w.]+):", cell.source)
+
+
+def _recalled(used: set[Cell], cells: list[Cell], problems: Collection[str]) -> set[Cell]:
+    """The questions of the earlier parts on which the used cells rest."""
+    recalled, wanted = set(), {cell.part for cell in used if cell.role == "exercise"}
+    for cell in reversed([cell for cell in cells if cell.problem in problems]):
+        if cell in used or (cell.part and cell.part in wanted and cell.leading):
+            recalled.add(cell)
+            wanted |= set(linked_parts(cell)) if cell.role == "statement" else set()
+    return needs(list(recalled), cells)
+
+
+def _only_imports(cell: Cell) -> bool:
+    return cell.binds <= code.imports(cell.source)
+
+
+def _opening(cell: Cell, subtitle: str, problems: Collection[str], parts: Collection[str]) -> Cell:
+    """The title, the credit, and the rows of the table of problems that the homework has."""
+
+    def row(line: str) -> list[str]:
+        problem = re.match(r"\|.*?\]\(#Problem-(\w+)", line)
+        links = list(re.finditer(r"\[[^\]]*\]\(#Part-([\w.]+):[^)]*\)", line))
+        if links:
+            kept = ", ".join(link[0] for link in links if link[1] in parts)
+            line = line[: links[0].start()] + kept + line[links[-1].end() :]
+        return [line] if not problem or problem[1] in problems else []
+
+    title, _, rest = cell.source.partition("\n")
+    blocks = [block for block in re.split(r"\n\s*\n", rest) if block.strip()]
+    tables = [block for block in blocks if "](#Problem-" in block and block.startswith("|")]
+    # Without a table, nothing says that the introduction describes problems. It may hold rules.
+    blocks = [b for b in blocks if not tables or b.startswith("**Source.**")]
+    blocks += ["\n".join(s for line in table.splitlines() for s in row(line)) for table in tables]
+    node = copy.copy(cell.node)
+    node.source = "\n\n".join([f"{title}: {subtitle}", *blocks])
+    return replace(cell, node=node)

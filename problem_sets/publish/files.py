@@ -1,6 +1,7 @@
 """Writing a file so that a reader, or an interruption, never meets half of it."""
 
 import os
+import shutil
 from pathlib import Path
 
 
@@ -9,6 +10,8 @@ def write_whole(path: Path, content: str | bytes) -> None:
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         partial.write_bytes(content.encode() if isinstance(content, str) else content)
+        if path.exists():
+            shutil.copymode(path, partial)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

@@ -1,23 +1,20 @@
 """The index pages. They list all that is in `build/`, whichever run made it."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
-from nbformat import NotebookNode
 
-from problem_sets.notebook import places, tags
+from problem_sets.cell import Cell
 from problem_sets.publish.cells import image_html
 from problem_sets.publish.edition import Edition
 from problem_sets.publish.files import write_whole
 from problem_sets.publish.page import render_page, title_of
 from problem_sets.publish.prose import Prose
-from problem_sets.publish.run import data_used
+from problem_sets.publish.stored import data_used
 from problem_sets.publish.tex import Typesetter
-
-_ENTRIES = ".index"
 
 
 @dataclass(frozen=True)
@@ -39,35 +36,30 @@ class Entry:
         return self.name != self.source
 
 
-def save_entry(build: Path, edition: Edition, executed: NotebookNode) -> Entry:
-    in_parts = [(place.part, place.cell) for place in places(executed) if place.part]
-    paragraphs = executed.cells[0].source.split("\n\n")
+def describe(edition: Edition, cells: list[Cell]) -> Entry:
+    in_parts = [(cell.part, cell) for cell in cells if cell.part]
+    paragraphs = cells[0].source.split("\n\n")
     figures = [
-        (cell, output.data["image/png"])
-        for cell in executed.cells
-        for output in cell.get("outputs", [])
-        if "image/png" in output.get("data", {})
+        (cell.node, output.data["image/png"])
+        for cell in cells
+        for output in cell.outputs
+        if "image/png" in output.get("data", {}) and cell.role != "unseen"
     ]
     cover = max(figures, key=lambda figure: "cover" in figure[0].metadata, default=None)
-    entry = Entry(
+    return Entry(
         name=edition.name,
-        source=edition.path.stem,
-        title=title_of(executed, edition.name),
+        source=edition.book.path.stem,
+        title=title_of(cells),
         summary=paragraphs[1] if len(paragraphs) > 1 else "",
-        picture=image_html(cover[1], cover[0].metadata.alt) if cover else "",
+        picture=str(image_html(cover[1], cover[0].metadata.alt)) if cover else "",
         parts=len({part for part, _ in in_parts}),
-        data=data_used(executed),
-        topics=[(t, part) for part, cell in in_parts for t in cell.metadata.get("topics", [])],
-        errata=[(part, cell.source) for part, cell in in_parts if "erratum" in tags(cell)],
+        data=json.loads(json.dumps(data_used(cells))),
+        topics=[(t, part) for part, cell in in_parts for t in cell.node.metadata.get("topics", [])],
+        errata=[(part, cell.source) for part, cell in in_parts if cell.role == "erratum"],
     )
-    write_whole(build / _ENTRIES / f"{edition.name}.json", json.dumps(asdict(entry)))
-    return entry
 
 
-def write_indexes(build: Path, typesetter: Typesetter) -> None:
-    saved = [path.read_text("utf-8") for path in sorted((build / _ENTRIES).glob("*.json"))]
-    entries = [Entry(**json.loads(text)) for text in saved]
-    entries = [entry for entry in entries if (build / "solutions" / f"{entry.name}.html").exists()]
+def write_indexes(build: Path, entries: list[Entry], typesetter: Typesetter) -> None:
     sets = [entry for entry in entries if not entry.is_homework]
     built = {entry.name for entry in sets}
 

@@ -5,11 +5,10 @@ from contextlib import contextmanager
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
-from nbformat import NotebookNode
 
+from problem_sets.cell import Cell
 from problem_sets.errors import ProblemSetsError
-from problem_sets.notebook import Place
-from problem_sets.publish.prose import Prose, anchor, heading_of
+from problem_sets.publish.prose import Prose, anchor
 from problem_sets.publish.tex import Typesetter
 
 TEMPLATES = Environment(
@@ -27,17 +26,14 @@ def render_page(template: str, typesetter: Typesetter, **values: object) -> str:
     return html.replace("<!-- glyphs -->", typesetter.glyphs(html), 1)
 
 
-def title_of(notebook: NotebookNode, name: str) -> str:
-    heading = heading_of(notebook.cells[0]) if notebook.cells else None
-    if heading is None or heading[0] != 1:
-        raise ProblemSetsError(f"{name} must open with a Markdown cell that starts with `# Title`.")
-    return heading[1]
+def title_of(cells: list[Cell]) -> str:
+    return cells[0].source.partition("\n")[0].removeprefix("#").strip()
 
 
-def contents(cells: list[NotebookNode], prose: Prose) -> list[tuple[int, str, str, Markup]]:
+def contents(cells: list[Cell], prose: Prose) -> list[tuple[int, str, str, Markup]]:
     """The level, anchor, number and title of each section, problem and part."""
     entries = []
-    for level, text in filter(None, map(heading_of, cells)):
+    for level, text in filter(None, (cell.heading for cell in cells)):
         if level in (2, 3):
             label, colon, title = text.partition(": ")
             numbered = colon and label.startswith(("Part ", "Problem "))
@@ -47,9 +43,9 @@ def contents(cells: list[NotebookNode], prose: Prose) -> list[tuple[int, str, st
 
 
 @contextmanager
-def located(name: str, place: Place) -> Iterator[None]:
+def located(name: str, cell: Cell) -> Iterator[None]:
     """Put the notebook and the part in front of an error's message."""
     try:
         yield
     except ProblemSetsError as error:
-        raise ProblemSetsError(f"{name}, {place}: {error}") from None
+        raise ProblemSetsError(f"{name}, {cell.place}: {error}") from None

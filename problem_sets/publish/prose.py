@@ -10,8 +10,8 @@ from markupsafe import Markup
 from mistune import HTMLRenderer
 from mistune.plugins.table import table
 from nbconvert.filters.markdown_mistune import MarkdownWithMath
-from nbformat import NotebookNode
 
+from problem_sets.cell import Cell
 from problem_sets.errors import ProblemSetsError
 from problem_sets.publish.tex import Typesetter
 
@@ -28,15 +28,9 @@ def anchor(heading: str) -> str:
     return re.sub(r"[^\w.]+", "-", numbered[0] if numbered else heading).strip("-").lower()
 
 
-def heading_of(cell: NotebookNode) -> tuple[int, str] | None:
-    """The level and text of the heading that opens a cell."""
-    found = re.match(r"(#+) +(.*)", cell.source) if cell.cell_type == "markdown" else None
-    return (len(found[1]), found[2].strip()) if found else None
-
-
-def anchors(cells: Iterable[NotebookNode]) -> set[str]:
+def anchors(cells: Iterable[Cell]) -> set[str]:
     """The ids of the headings that can be linked to: sections, problems, parts and their steps."""
-    text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    text = "\n".join(cell.source for cell in cells if not cell.is_code)
     return {anchor(heading) for heading in re.findall(r"^#{2,4} +(.*)", text, re.M)}
 
 

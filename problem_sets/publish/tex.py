@@ -8,6 +8,7 @@ cap in pyproject.toml. JupyterLab has a MathJax of its own, whose version may di
 import re
 from html import escape
 from importlib.resources import files
+from pathlib import Path
 from typing import Any, Self
 
 from py_mini_racer import JSEvalException, MiniRacer
@@ -30,7 +31,7 @@ _WIDE = 28
 class Typesetter:
     """Turns TeX into SVG for the eye and MathML for screen readers. Use it in a `with` block."""
 
-    def __init__(self) -> None:
+    def __init__(self, cache: Path | None = None) -> None:
         self._js: Any = MiniRacer()
         self._typeset: dict[tuple[str, bool], str] = {}
         self._js.eval((files(__package__) / "tex.js").read_text("utf-8"))

@@ -1,15 +1,22 @@
 """Running several notebooks side by side, and stopping them all when one fails."""
 
 import asyncio
+import os
 import signal
 import sys
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 
 from problem_sets.publish.edition import Edition
-from problem_sets.publish.run import cores, kernel_environment
+from problem_sets.publish.run import kernel_environment
 
 Job = Callable[[Edition, dict[str, str]], Awaitable[None]]
+
+
+def cores() -> int:
+    """How many processors this process may use."""
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
 def run_together(root: Path, editions: Sequence[Edition], job: Job) -> None:
@@ -19,8 +26,8 @@ def run_together(root: Path, editions: Sequence[Edition], job: Job) -> None:
     """
     workers = min(cores(), len(editions))
     env = kernel_environment(root, threads=cores() // workers)
-    # Large notebooks tend to run longest, and starting those first keeps every processor busy.
-    queue = iter(sorted(editions, key=lambda edition: -edition.path.stat().st_size))
+    # Long notebooks tend to run longest, and starting those first keeps every processor busy.
+    queue = iter(sorted(editions, key=lambda edition: -len(edition.cells)))
 
     async def work() -> None:
         for edition in queue:
@@ -29,6 +36,8 @@ def run_together(root: Path, editions: Sequence[Edition], job: Job) -> None:
     async def supervise() -> None:
         if sys.platform != "win32" and (task := asyncio.current_task()):
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+                if number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN:
+                    continue  # under nohup
                 # A repeated signal must not cancel the cleaning up.
                 stop = lambda: task.cancelling() or task.cancel()  # noqa: E731
                 asyncio.get_running_loop().add_signal_handler(number, stop)

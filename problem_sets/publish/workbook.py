@@ -1,98 +1,110 @@
 """The student's notebook: statements, provided cells, empty exercises and room to answer."""
 
-import ast
+import hashlib
 import re
+from collections.abc import Iterator
 from itertools import groupby
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from problem_sets.errors import ProblemSetsError
-from problem_sets.notebook import HINT, KERNEL, exercises, marked_by, places, tags
-from problem_sets.publish.edition import Edition
+from problem_sets.cell import IN_WORKBOOK, Cell
+from problem_sets.code import stub
+from problem_sets.notebook import KERNEL
+from problem_sets.progress import BLANK, KEY
 from problem_sets.publish.prose import anchor, anchors
 
 _HOW_TO = """\
-**How to use this workbook.** Write each answer in the cell left for it. In each exercise, replace
-`raise NotImplementedError` with your code, run the cell, and run the check below it, which marks
-your function or shows an input on which it fails. The cells after that use your functions. You can
-run the whole notebook at any time; the last cell gives your score."""
+**How to use this workbook.** In each exercise, replace `raise NotImplementedError` with your code,
+run the cell, and run the check below it, which marks your function or shows an input on which it
+fails. The cells after that use your functions. Write each proof or explanation in the cell left for
+it. You can run the whole notebook at any time; the last cell gives your score."""
+
+_START = """\
+import os
+
+if not os.path.isdir("problem_sets"):
+    raise SystemExit("Move this workbook back into the unzipped folder, and restart its kernel.")
+
+from problem_sets import marking
+
+marking.start_workbook({exercises!r}, {file!r})"""
 
 _SCORE = """\
 ## Your score
 
-This counts the latest run of each check. It does not mark the written answers."""
+This counts the latest run of each check. Save first, so that it sees what you wrote."""
 
 
-def is_kept(cell: NotebookNode) -> bool:
-    """Only tagged cells reach students, so a forgotten tag hides a cell instead of leaking it."""
-    kept, never = {"statement", "given", "exercise"}, {"erratum", "live-only"}
-    return bool(tags(cell) & kept) and not tags(cell) & never
+def make_workbook(name: str, cells: list[Cell]) -> NotebookNode:
+    """The workbook, to be saved as `name`.ipynb. A cell's id says what it is, and so stays put."""
+    kept = [cell for cell in cells if cell.role in IN_WORKBOOK]
+    targets, nodes = anchors(kept), list[NotebookNode]()
+    for _, group in groupby(cells, key=lambda cell: (cell.problem, cell.part)):
+        nodes += _section(list(group), targets)
+    exercises = [exercise for cell in kept for exercise in cell.exercises]
+    start = new_code_cell(_START.format(exercises=exercises, file=f"{name}.ipynb"), id="start")
+    start.metadata["jupyter"] = {"source_hidden": True}
+    nodes[1:1] = [new_markdown_cell(_HOW_TO, id="how-to"), start]
+    nodes += [new_markdown_cell(_SCORE, id="score"), new_code_cell("marking.tally()", id="tally")]
+    taken: set[str] = set()
+    for node in nodes:
+        node.id = re.sub(r"[^\w-]", "_", node.id, flags=re.A)[:56]
+        while node.id in taken:
+            node.id = hashlib.sha256(node.id.encode()).hexdigest()[:12]
+        taken.add(node.id)
+    return new_notebook(cells=nodes, metadata={"kernelspec": KERNEL})
 
 
-def make_workbook(edition: Edition) -> NotebookNode:
-    solved = edition.notebook(wanted=is_kept)
-    kept = [cell for cell in solved.cells if is_kept(cell)]
-    names, targets = exercises(kept), anchors(kept)
-    marked = {name for cell in kept for name in marked_by(cell)}
-    if unmarked := [name for name in names if name not in marked]:
-        raise ProblemSetsError(
-            f'{edition.name}: no `given` cell has `with mark("{unmarked[0]}"):` for that exercise.'
-        )
-
-    cells = []
-    for part, group in groupby(places(solved), key=lambda place: place.part):
-        section = [place.cell for place in group]
-        cells += [_student_cell(cell, targets) for cell in section if is_kept(cell)]
-        if part and any(_is_experiment(cell) for cell in section):
-            cells.append(new_code_cell(f"# Your own code for part {part}, if you need any."))
-        if part:
-            cells.append(new_markdown_cell(f"**Your answer to part {part}.**\n\n*Write it here.*"))
-
-    start = f"from problem_sets.marking import start_workbook, tally\n\nstart_workbook({names!r})"
-    cells[1:1] = [new_markdown_cell(_HOW_TO), new_code_cell(start)]
-    cells += [new_markdown_cell(_SCORE), new_code_cell("tally()")]
-    for position, cell in enumerate(cells):
-        cell.id = f"cell-{position}"
-    return new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+def _section(section: list[Cell], targets: set[str]) -> Iterator[NotebookNode]:
+    hints = [cell for cell in section if cell.role == "hint"]
+    for cell in section:
+        if cell.role in IN_WORKBOOK:
+            label = f"Hint {hints.index(cell) + 1}" if cell in hints and hints[1:] else "Hint"
+            yield _code(cell) if cell.is_code else _prose(cell, label, targets)
+    if (part := section[0].part) and not section[0].borrowed:
+        if any(c.is_code and c.role == "solution" and not c.tags & {"check"} for c in section):
+            scratch = new_code_cell(f"# Your own code for part {part}, if you need any.")
+            yield _labeled(scratch, f"scratch-{part}", part, "scratch")
+        answer = new_markdown_cell(f"**Your answer to part {part}.**\n\n{BLANK}")
+        yield _labeled(answer, f"answer-{part}", part, "answer")
 
 
-def stub(source: str) -> str:
-    """An exercise cell with only the signature and the docstring of each function."""
-    stubs = []
-    for node in ast.parse(source).body:
-        if not isinstance(node, ast.FunctionDef) or not ast.get_docstring(node):
-            raise ProblemSetsError(
-                "An `exercise` cell may hold only functions with docstrings, but one has: "
-                + ast.unparse(node).splitlines()[0]
-            )
-        first = (node.decorator_list[0] if node.decorator_list else node).lineno
-        docstring = node.body[0]
-        *lines, last = source.split("\n")[first - 1 : docstring.end_lineno]
-        last = last.encode()[: docstring.end_col_offset].decode()  # No code or comment after it.
-        body = " " * docstring.col_offset + f'raise NotImplementedError("{node.name}")'
-        stubs.append("\n".join([*lines, last, body]))
-    return "\n\n\n".join(stubs)
+def _labeled(node: NotebookNode, name: str, part: str | None, role: str) -> NotebookNode:
+    node.id = name
+    node.metadata[KEY] = {"part": part or "", "role": role}
+    if node.cell_type == "code" and (part or role != "given"):
+        # With this tag, Run All goes on after an error in the cell.
+        node.metadata["tags"] = [*node.metadata.get("tags", []), "raises-exception"]
+    return node
 
 
-def _is_experiment(cell: NotebookNode) -> bool:
-    return cell.cell_type == "code" and not tags(cell) & {"given", "check", "definitions"}
+def _code(cell: Cell) -> NotebookNode:
+    """A new cell with the source alone: no output, and no description of one."""
+    node = new_code_cell(stub(cell.source) if cell.exercises else cell.source)
+    node.metadata["tags"] = sorted(cell.tags & {"definitions", "given", "exercise", "check"})
+    if cell.exercises:
+        role = f"exercise:{' '.join(cell.exercises)}"
+        return _labeled(node, f"exercise-{cell.exercises[0]}", cell.part, role)
+    if cell.fold:
+        node.metadata["jupyter"] = {"source_hidden": True}
+    if cell.marks:
+        return _labeled(node, f"check-{cell.marks[0]}", cell.part, f"check:{' '.join(cell.marks)}")
+    return _labeled(node, cell.node.get("id", "cell"), cell.part, "given")
 
 
-def _student_cell(cell: NotebookNode, targets: set[str]) -> NotebookNode:
-    """A new cell with the source and tags alone: no output, description or attachment."""
-    metadata = {"tags": sorted(tags(cell) - {"not-stored"})}
-    if cell.cell_type == "code":
-        source = stub(cell.source) if "exercise" in tags(cell) else cell.source
-        return new_code_cell(source, metadata=metadata)
-
+def _prose(cell: Cell, hint: str, targets: set[str]) -> NotebookNode:
     def unlink(link: re.Match[str]) -> str:
         return link[0] if not link[2] and anchor(link[3] or "") in targets else link[1]
 
-    source = re.sub(
-        r"\[([^\[\]]*)\]\((?=[^)]*\.ipynb|#)([^)#]*)(?:#([^)]*))?\)", unlink, cell.source
-    )
-    if source.startswith(HINT):
-        hint = source.removeprefix(HINT).strip()
-        source = f"<details>\n<summary>Hint</summary>\n\n{hint}\n\n</details>"
-    return new_markdown_cell(source, metadata=metadata)
+    to_notebook = r"\[([^\[\]]*)\]\((?=[^):]*\.ipynb|#)([^)#]*)(?:#([^)]*))?\)"
+    source = re.sub(to_notebook, unlink, cell.source)
+    if cell.role == "hint":
+        source = f"<details>\n<summary>{hint}</summary>\n\n{source}\n\n</details>"
+    elif cell.role == "statement" and cell.borrowed:
+        source += "\n\n*This part is not set. It is here because a later one builds on it.*"
+    node = new_markdown_cell(source, id=cell.node.get("id", "cell"))
+    shown = set(re.findall(r"attachment:([\w-]+)", source))
+    if pictures := {k: v for k, v in cell.node.get("attachments", {}).items() if k in shown}:
+        node["attachments"] = pictures
+    return node

@@ -17,7 +17,8 @@ def code(source, *tags, **metadata):
 def sample_cells():
     return [
         text(
-            "# Doubling\n\nA summary.\n\n| Problem | Subject |\n|---|---|\n"
+            "# Doubling\n\nA summary.\n\n**Source.** A course.\n\n"
+            "| Problem | Subject |\n|---|---|\n"
             "| [1](#Problem-1:-Twice) | Subject one |\n"
             "| [2](#Problem-2:-Four-times) | Subject two |",
             "given",
@@ -55,12 +56,16 @@ def sample_cells():
     ]
 
 
+def write_cells(root, cells, name=NAME):
+    (root / "notebooks").mkdir(parents=True, exist_ok=True)
+    (root / "helpers.py").open("a").close()
+    path = root / "notebooks" / f"{name}.ipynb"
+    nbformat.write(new_notebook(cells=cells), path)
+    return path
+
+
 def write_sample(root, *extra, name=NAME):
     """Save the sample in a collection, with `extra` cells at the end of part 3a."""
     cells = sample_cells()
     cells[-1:-1] = extra
-    (root / "notebooks").mkdir(parents=True, exist_ok=True)
-    (root / "helpers.py").touch()
-    path = root / "notebooks" / f"{name}.ipynb"
-    nbformat.write(new_notebook(cells=cells), path)
-    return path
+    return write_cells(root, cells, name)

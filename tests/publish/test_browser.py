@@ -34,13 +34,14 @@ TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFr
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    async def stored(notebook, *arguments):
-        return notebook
+    def stored(root, editions, then):
+        for edition in editions:
+            then(edition, edition.cells)
 
     root = tmp_path_factory.mktemp("site")
     copy_collection(root)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(build, "run_notebook", stored)
+        patch.setattr(build, "results", stored)
         build.build(root, parse_editions(root, []))
     return root / "build"
 

@@ -132,25 +132,30 @@ def test_an_interruption_leaves_no_kernel_and_no_partial_file(root, number):
     endless = code("import os, time\nopen('pid', 'w').write(str(os.getpid()))\ntime.sleep(600)")
     write_sample(root, endless)
     command = [sys.executable, "-c", "from problem_sets.cli import main; exit(main(['build']))"]
-    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+    process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
     pid = root / "notebooks/pid"
     while process.poll() is None and not (pid.exists() and pid.read_text()):
         time.sleep(0.05)
 
     os.kill(process.pid, number)
 
-    assert process.communicate(timeout=60)[1] == "Interrupted.\n" and process.returncode == 130
+    said, errors = process.communicate(timeout=60)
+    assert errors == "Interrupted.\n" and process.returncode == 130
+    assert f"{NAME}, part 3a: stopped" in said
     assert not psutil.pid_exists(int(pid.read_text()))
     assert not (root / "build").exists()
 
 
-def test_init_overwrites_nothing(root, capsys):
+def test_init_overwrites_nothing_and_says_what_differs(root, capsys):
     (root / "helpers.py").write_text("mine")
-    assert main(["init", str(root)]) == 0
-    assert "Kept your" in capsys.readouterr().out and (root / "helpers.py").read_text() == "mine"
+    for _ in range(2):
+        assert main(["init", str(root)]) == 0
+        (kept,) = [line for line in capsys.readouterr().out.splitlines() if "Kept your" in line]
+        assert "helpers.py, which differs" in kept and (root / "helpers.py").read_text() == "mine"
     copied = {path.relative_to(root).as_posix() for path in snapshot(root)}
-    notebooks = {f"notebooks/{path.name}" for path in NOTEBOOKS}
-    assert copied == {"helpers.py", "data/README.md", "data/mnist/mnist_0_8.npz", *notebooks}
+    sets = [*NOTEBOOKS, *ROOT.glob("notebooks/checks/**/*.py"), *ROOT.glob("course.toml")]
+    expected = {path.relative_to(ROOT).as_posix() for path in sets}
+    assert copied == {"helpers.py", "data/README.md", "data/mnist/mnist_0_8.npz", *expected}
 
 
 def test_data_reports_every_set_even_if_one_is_damaged(root, capsys):
@@ -182,5 +187,6 @@ def test_pdf(root):
     assert main(["pdf"]) == 0
     printed = [root / "build" / folder / f"{NAME}.pdf" for folder in ("solutions", "student")]
     assert all(path.read_bytes().startswith(b"%PDF") for path in printed)
+    write_sample(root, text("One more sentence."))
     assert main(["build"]) == 0
     assert not any(path.exists() for path in printed), "a PDF of an older page must not stay"

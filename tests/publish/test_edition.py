@@ -1,19 +1,26 @@
-"""Choosing problems, and what reaches the student."""
+"""Choosing problems and parts, and what reaches the student."""
 
 import re
 
 import pytest
 
+from problem_sets.code import stub
 from problem_sets.errors import ProblemSetsError
 from problem_sets.notebook import exercises
-from problem_sets.publish.edition import Edition, parse_editions
+from problem_sets.publish.edition import Edition, parse_editions, select
+from problem_sets.publish.handout import make_handout
 from problem_sets.publish.questions import make_questions
-from problem_sets.publish.workbook import make_workbook, stub
+from problem_sets.publish.workbook import make_workbook
+from problem_sets.reading import read_book
 from tests.publish.sample import NAME, code, text, write_sample
 
 
-def sources(notebook):
-    return "\n".join(cell.source for cell in notebook.cells)
+def sources(cells):
+    return "\n".join(cell.source for cell in cells)
+
+
+def cells_of(path, *problems):
+    return Edition(read_book(path), problems).cells
 
 
 def test_requests(root):
@@ -34,59 +41,94 @@ def test_bad_requests(root, asked, message):
         parse_editions(root, [asked])
 
 
-def test_a_problem_borrows_what_it_needs_and_no_more(root):
-    chosen = sources(Edition(write_sample(root), ("2",)).notebook())
-    for needed in ("def double", "def _add", "import assert_close", "Subject two", "problem 2"):
+def test_a_problem_borrows_what_it_needs_and_describes_only_itself(root):
+    chosen = sources(cells_of(write_sample(root), "2"))
+    for needed in (
+        "def double",
+        "def _add",
+        "assert_close",
+        "Subject two",
+        "problem 2",
+        "A course",
+    ):
         assert needed in chosen
-    for spare in ("def unused", "numbers =", "Subject one", "Find $2x$", "Main results"):
+    for spare in ("def unused", "numbers =", "Subject one", "Find $2x$", "Main results", "summary"):
         assert spare not in chosen
+
+
+@pytest.mark.parametrize("problem", ["2", "3"])
+def test_a_handout_shows_no_solution_of_another_problem(root, typesetter, problem):
+    handout = make_handout(NAME, cells_of(write_sample(root), problem), typesetter, ())
+    assert "SECRET" not in handout and "_add" not in handout
 
 
 def test_a_workbook_borrows_an_exercise_only_if_its_own_cells_use_it(root):
     path = write_sample(root)
-    assert exercises(make_workbook(Edition(path, ("2",))).cells) == []
-    third = make_workbook(Edition(path, ("3",)))
-    assert exercises(third.cells) == ["double"] and 'mark("double")' in sources(third)
+    assert exercises(make_workbook(NAME, cells_of(path, "2")).cells) == []
+    third = make_workbook(NAME, cells_of(path, "3")).cells
+    assert exercises(third) == ["double"] and 'mark("double")' in sources(third)
+
+
+def test_a_part_brings_the_statements_and_the_code_that_it_rests_on(root, typesetter):
+    path = write_sample(
+        root,
+        code("five = 5", "given"),
+        text("> **Answer.** SECRET ten."),
+        text("### Part 3b: Aside\n\nUnrelated.", "statement", "part:3b"),
+        text("### Part 3c: On\n\nGo on from [part 3a](#Part-3a:-Again).", "statement", "part:3c"),
+        code("print(five)", "given"),
+    )
+    cells = select(read_book(path).cells, ["3c"], "part 3c")
+    workbook = sources(make_workbook(NAME, cells).cells)
+    assert "Double 5." in workbook and "five = 5" in workbook and "Unrelated" not in workbook
+    assert re.findall(r"Your answer to part (\w+)", workbook) == ["3c"]
+    assert "SECRET" not in make_handout(NAME, cells, typesetter, ())
 
 
 @pytest.mark.parametrize("chosen", [(), ("1",), ("3",)])
 def test_nothing_untagged_reaches_the_student(root, typesetter, chosen):
-    path = write_sample(root, text("SECRET", "erratum", "given"), code("1", "given", alt="SECRET"))
-    edition = Edition(path, chosen)
-    for published in (str(make_workbook(edition)), make_questions(edition, typesetter)):
+    hidden = [text("SECRET", tag, "given") for tag in ("erratum", "rubric", "further")]
+    cells = cells_of(write_sample(root, *hidden, code("1", "given", alt="SECRET")), *chosen)
+    for published in (str(make_workbook(NAME, cells)), make_questions(NAME, cells, typesetter)):
         assert "SECRET" not in published and "_add" not in published
         assert "01_x" not in published and "Twice x." in published
 
 
 def test_links_stay_only_where_they_lead_somewhere(root):
     path = write_sample(root)
-    assert "As in [part 1a](#Part-1a:-Double) and set 1." in sources(make_workbook(Edition(path)))
-    assert "As in part 1a and set 1." in sources(make_workbook(Edition(path, ("2",))))
+    whole, homework = (sources(make_workbook(NAME, cells_of(path, *p)).cells) for p in ("", "2"))
+    assert "As in [part 1a](#Part-1a:-Double) and set 1." in whole
+    assert "As in part 1a and set 1." in homework
 
 
-def test_a_stub_keeps_the_signature_and_the_docstring():
-    source = (
-        '# why\n@cache\ndef f(\n    x: int,\n) -> int:\n    """é\n\n    b"""; y = 1\n    return x'
-    )
-    assert stub(source) == (
-        '@cache\ndef f(\n    x: int,\n) -> int:\n    """é\n\n    b"""\n'
-        '    raise NotImplementedError("f")'
-    )
+def test_a_workbook_keeps_its_ids_when_cells_are_added(root):
+    def ids(*extra):
+        cells = make_workbook(NAME, cells_of(write_sample(root, *extra))).cells
+        assert len({cell.id for cell in cells}) == len(cells)
+        return [c.id for c in cells if c.id.startswith(("exercise-", "check-", "answer-"))]
+
+    expected = ["exercise-double", "check-double", "answer-1a", "answer-2a", "answer-3a"]
+    assert ids() == ids(text("More.", "given")) == expected
 
 
-@pytest.mark.parametrize("source", ["ANSWER = 42", "def f():\n    return 42"])
-def test_an_exercise_cell_that_cannot_be_emptied_is_refused(source):
-    with pytest.raises(ProblemSetsError, match="only functions with docstrings"):
-        stub(source)
-
-
-def test_an_exercise_without_a_check_is_refused(root):
-    path = write_sample(root, code('def half(x):\n    """x / 2."""', "definitions", "exercise"))
-    with pytest.raises(ProblemSetsError, match="half"):
-        make_workbook(Edition(path))
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (
+            "# why\n@cache\ndef f(\n    x: int,  # how\n) -> int:\n"
+            '    # so\n    """é #\n\n    b"""; y = 1',
+            '@cache\ndef f(\n    x: int,\n) -> int:\n    """é #\n\n    b"""\n    raise ',
+        ),
+        ('def f():\n\t"""A."""\n\treturn 1', 'def f():\n\t"""A."""\n\traise '),
+        ('def f(): "A."; return 1', 'def f(): "A."; raise '),
+    ],
+)
+def test_a_stub_keeps_the_signature_and_the_docstring(source, expected):
+    assert stub(source) == expected + 'NotImplementedError("f")'
 
 
 def test_a_question_sheet_shows_the_constants_of_a_provided_cell(root, typesetter):
     path = write_sample(root, code("KNOTS = 12\nscale = 3", "definitions", "given"))
-    before_fold = make_questions(Edition(path, ("3",)), typesetter).split('<details class="fold"')
-    assert "KNOTS" in before_fold[0] and "scale = " not in re.sub("<.*?>", "", before_fold[0])
+    sheet = make_questions(NAME, cells_of(path, "3"), typesetter)
+    before_fold = sheet.split('<details class="fold"')[0]
+    assert "KNOTS" in before_fold and "scale = " not in re.sub("<.*?>", "", before_fold)

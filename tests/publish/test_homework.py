@@ -1,45 +1,40 @@
-"""Every real problem can be set as a homework by itself."""
+"""Every real problem, and every part, can be set as a homework by itself."""
 
 import asyncio
 import builtins
 
 import pytest
 
-from problem_sets.notebook import global_names, problems, read_notebook
-from problem_sets.publish.edition import Edition
+from problem_sets.cell import IN_WORKBOOK
+from problem_sets.publish.edition import Edition, select
 from problem_sets.publish.handout import make_handout
 from problem_sets.publish.questions import make_questions
-from problem_sets.publish.run import kernel_environment, run_notebook
-from problem_sets.publish.workbook import make_workbook
-from tests.support import NOTEBOOKS, ROOT, paste_solutions
+from problem_sets.publish.run import kernel_environment, run_cells
+from tests.support import NUMBERS, ROOT, book_of
 
-pytestmark = pytest.mark.parametrize(
-    "edition",
-    [Edition(path, (problem,)) for path in NOTEBOOKS for problem in problems(read_notebook(path))],
-    ids=lambda edition: f"nb{edition.name[:2]}-{edition.chosen[0]}",
+each_problem = pytest.mark.parametrize(
+    ("number", "problem"),
+    [pytest.param(n, p, id=f"nb{n}-{p}") for n in NUMBERS for p in book_of(n).problems],
 )
 
 
 @pytest.mark.slow
-def test_it_runs_and_typesets(edition, typesetter):
+@each_problem
+def test_it_runs_and_shows_no_other_problems_solution(number, problem, typesetter):
+    edition = Edition(book_of(number), (problem,))
     env = kernel_environment(ROOT, threads=1)
-    executed = asyncio.run(run_notebook(edition.notebook(), edition.name, edition.path.parent, env))
-    heading = f'id="problem-{edition.chosen[0]}"'
-    for page in (make_handout("x", executed, typesetter, ()), make_questions(edition, typesetter)):
-        assert heading in page and page.count('id="problem-') == 1
+    cells = asyncio.run(run_cells(edition.cells, edition.name, ROOT / "notebooks", env))
+    handout = make_handout("x", cells, typesetter, ())
+    for page in (handout, make_questions("x", cells, typesetter)):
+        assert f'id="problem-{problem}"' in page and page.count('id="problem-') == 1
+    assert any("use_style" in cell.uses for cell in cells)
 
 
-def test_it_keeps_the_plot_style(edition):
-    def styled(notebook):
-        return any("use_style()" in cell.source for cell in notebook.cells)
-
-    assert styled(edition.notebook()) == styled(read_notebook(edition.path))
-
-
-def test_its_workbook_defines_every_name_that_it_uses(edition):
-    workbook = make_workbook(edition)
-    for paste in (False, True):
-        if paste:
-            paste_solutions(workbook, edition)
-        bound, used = zip(*map(global_names, workbook.cells), strict=True)
-        assert set().union(*used) - set().union(*bound) - {"display", *dir(builtins)} == set()
+@pytest.mark.parametrize("number", NUMBERS, ids=lambda number: f"nb{number}")
+def test_the_workbook_of_any_one_part_defines_every_name_that_it_uses(number):
+    book = book_of(number)
+    for part in book.parts():
+        kept = [c for c in select(book.cells, [part], "one part") if c.role in IN_WORKBOOK]
+        known = {"display", *dir(builtins), *(name for cell in kept for name in cell.binds)}
+        assert not [name for cell in kept for name in cell.uses - known], part
+        assert {cell.part for cell in kept if not cell.borrowed} == {None, part}

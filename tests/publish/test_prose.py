@@ -3,8 +3,9 @@
 import pytest
 from nbformat.v4 import new_output
 
+from problem_sets.cell import Cell
 from problem_sets.errors import ProblemSetsError
-from problem_sets.publish.cells import code_html, fold_label, outputs_html
+from problem_sets.publish.cells import code_html, outputs_html
 from problem_sets.publish.prose import Prose, anchor, anchors
 from tests.publish.sample import code, text
 
@@ -55,7 +56,7 @@ def test_links(prose):
 
 @pytest.mark.parametrize("marks", ["##", "###", "####"])
 def test_a_heading_can_be_linked_to(prose, marks):
-    assert anchors([text(f"{marks} A step")]) == {"a-step"}
+    assert anchors([Cell(text(f"{marks} A step"), "text")]) == {"a-step"}
     assert 'id="a-step"' in prose.html(f"{marks} A step")
 
 
@@ -83,10 +84,3 @@ def test_a_figure_needs_a_description(prose):
 )
 def test_a_heading_and_its_jupyterlab_anchor_give_one_id(heading, expected):
     assert anchor(heading) == expected
-
-
-def test_what_is_folded():
-    assert fold_label(code("def f():\n    return 1", "definitions")) is None
-    assert fold_label(code("assert f() == 1", "check")) is None
-    assert fold_label(code("assert f() == 1\n" * 20, "check")) == "Check"
-    assert fold_label(code("draw()", alt="A line.")) == "Plotting code"

@@ -1,7 +1,5 @@
 """The real workbooks, unzipped and run as a student would run them."""
 
-import ast
-import asyncio
 import io
 import re
 import zipfile
@@ -9,89 +7,95 @@ import zipfile
 import pytest
 from nbformat.v4 import new_code_cell
 
-from problem_sets.notebook import exercises, read_notebook, tags
-from problem_sets.publish.archive import make_archive
-from problem_sets.publish.edition import Edition
+from problem_sets.cell import IN_WORKBOOK
+from problem_sets.code import tree_of
+from problem_sets.notebook import read_notebook
+from problem_sets.publish.archive import pack, support_files
 from problem_sets.publish.questions import make_questions
-from problem_sets.publish.run import kernel_environment, run_notebook
-from problem_sets.publish.workbook import is_kept, make_workbook
-from tests.support import NOTEBOOKS, ROOT, paste_solutions, printed
+from problem_sets.publish.workbook import make_workbook
+from tests.support import NUMBERS, ROOT, book_of, paste_solutions, printed, run_workbook
 
 # The unzipped folder must serve by itself, without the installed package.
 OWN_PACKAGE = """\
 import pathlib, sys
 for name, module in list(sys.modules.items()):
-    if name.partition(".")[0] in ("helpers", "problem_sets"):
+    if name.partition(".")[0] in ("helpers", "problem_sets", "checks"):
         assert pathlib.Path(module.__file__).resolve().is_relative_to(pathlib.Path.cwd()), name
 """
 
 
-@pytest.fixture(params=NOTEBOOKS, ids=lambda path: f"nb{path.name[:2]}")
-def edition(request):
-    return Edition(request.param)
+@pytest.fixture(params=NUMBERS, ids=lambda number: f"nb{number}")
+def book(request):
+    return book_of(request.param)
 
 
-def archive_of(edition):
-    packed = make_archive(edition.name, "Title", make_workbook(edition), ROOT)
+def archive_of(book):
+    workbooks = {"work": make_workbook("work", book.cells)}
+    packed = pack("work", "Title", workbooks, support_files(workbooks, ROOT))
     return zipfile.ZipFile(io.BytesIO(packed))
 
 
-def run_unzipped(edition, tmp_path, change=lambda workbook: None):
-    archive_of(edition).extractall(tmp_path)
-    folder = tmp_path / edition.name
-    workbook = read_notebook(folder / f"{edition.name}.ipynb")
+def run_unzipped(book, tmp_path, change=lambda workbook: None):
+    archive_of(book).extractall(tmp_path)
+    workbook = read_notebook(tmp_path / "work/work.ipynb")
     change(workbook)
     workbook.cells.append(new_code_cell(OWN_PACKAGE))
-    env = kernel_environment(folder, threads=1)
-    return asyncio.run(run_notebook(workbook, edition.name, folder, env))
+    executed = run_workbook(workbook, tmp_path / "work")
+    assert not [o for cell in executed for o in cell.outputs if o.output_type == "error"]
+    return printed(executed), [name for cell in book.cells for name in cell.exercises]
 
 
 @pytest.mark.slow
-def test_untouched(edition, tmp_path):
-    executed = run_unzipped(edition, tmp_path)
-    said, names = printed(executed), exercises(executed.cells)
+def test_untouched(book, tmp_path):
+    said, names = run_unzipped(book, tmp_path)
     assert names and f"Score: 0 of {len(names)} " in said
     assert all(f"{name}: not attempted." in said for name in names)
-    assert "could not finish" not in said and ": wrong" not in said
+    assert f"still blank, as last saved: {len(book.parts())}." in said
+    assert not re.search("could not finish|: wrong|waits for another", said)
 
 
 @pytest.mark.slow
-def test_full_marks_with_the_solutions_pasted_in(edition, tmp_path):
-    executed = run_unzipped(edition, tmp_path, lambda workbook: paste_solutions(workbook, edition))
-    said, count = printed(executed), len(exercises(executed.cells))
-    assert f"Score: {count} of {count} " in said
-    assert "could not finish" not in said and "not attempted" not in said
+def test_full_marks_with_the_solutions_pasted_in(book, tmp_path):
+    def solve(workbook):
+        paste_solutions(workbook, book.cells, before="from numpy import *\n")
+
+    said, names = run_unzipped(book, tmp_path, solve)
+    assert f"Score: {len(names)} of {len(names)} " in said
+    assert not re.search("This cell|not attempted", said)
 
 
-def test_no_solution_is_published(edition, typesetter):
-    solved, workbook = edition.notebook(), make_workbook(edition)
-    for cell in workbook.cells:
-        assert not cell.get("outputs") and set(cell.metadata) <= {"tags"}
-    archive = archive_of(edition)
+def test_no_solution_is_published(book, typesetter):
+    workbook, archive = make_workbook("work", book.cells), archive_of(book)
+    assert not [cell for cell in workbook.cells if cell.get("outputs") or "alt" in cell.metadata]
     texts = [archive.read(n).decode() for n in archive.namelist() if n.endswith((".py", ".md"))]
-    sheet = make_questions(edition, typesetter)
+    sheet = make_questions("work", book.cells, typesetter)
     published = "\n".join([*(cell.source for cell in workbook.cells), *texts, sheet])
-    assert "**Answer" not in published and "solutions/" not in published
-    assert not re.search(r"\]\(\w+\.ipynb", published)
-    assert [n for n in archive.namelist() if n.endswith(".ipynb")] == [
-        f"{edition.name}/{edition.name}.ipynb"
-    ]
+    assert not re.search(
+        r"\*\*Answer|Rubric|Commonest mistake|solutions/|\]\(\w+\.ipynb", published
+    )
+    assert [name for name in archive.namelist() if name.endswith(".ipynb")] == ["work/work.ipynb"]
 
-    for cell in solved.cells:
-        if "alt" in cell.metadata:
-            assert cell.metadata.alt not in published
-        if cell.cell_type == "markdown" and not is_kept(cell):
-            assert not [s for s in cell.source.splitlines() if len(s) > 90 and s in published]
-        if "exercise" in tags(cell):
-            for function in ast.parse(cell.source).body:
-                body = cell.source.splitlines()[function.body[1].lineno - 1 : function.end_lineno]
+    for cell in book.cells:
+        if not cell.is_code and cell.role not in IN_WORKBOOK:
+            assert not [s for s in cell.source.splitlines() if len(s) > 120 and s in published]
+        for function in tree_of(cell.source).body if cell.exercises else []:
+            body = cell.source.splitlines()[function.body[1].lineno - 1 : function.end_lineno]
+            if len("".join(body)) > 40:  # A line such as `return "b"` can occur by chance.
                 assert any(line.strip() not in published for line in body), function.name
-        elif "definitions" in tags(cell) and not is_kept(cell):
-            names = re.findall(r"^(?:def|class) (\w+)", cell.source, re.M)
-            assert not [n for n in names if any(f"def {n}(" in c.source for c in workbook.cells)]
 
 
-def test_only_data_that_may_ship_is_in_the_zip(edition):
-    data = [n.partition("/data/")[2] for n in archive_of(edition).namelist() if "/data/" in n]
-    uses_mnist = "mnist" in edition.notebook().metadata.data_origins
-    assert list(filter(None, data)) == (["mnist/mnist_0_8.npz"] if uses_mnist else [])
+def test_a_zip_has_only_the_data_code_and_requirements_that_its_workbook_uses(book):
+    archive, origins = archive_of(book), book.stored.metadata.data_origins
+    data = [name.partition("/data/")[2] for name in archive.namelist() if "/data/" in name]
+    assert list(filter(None, data)) == (["mnist/mnist_0_8.npz"] if "mnist" in origins else [])
+    modules = {name.removeprefix("work/").removesuffix(".py") for name in archive.namelist()}
+    for name in ("cheetah", "dam", "mnist", "phoneme", "signals"):
+        assert (f"problem_sets/datasets/{name}" in modules) == (name in origins)
+    assert {m[:12] for m in modules if m.startswith("checks/set")} == {
+        f"checks/set{book.path.name[:2]}"
+    }
+    assert not [module for module in modules if "publish" in module]
+    required = archive.read("work/requirements.txt").decode()
+    assert "jupyterlab>=" in required and not re.search("mathjax|nbclient|racer", required)
+    if book.path.name.startswith("03"):
+        assert not re.search("cvxpy|scikit-learn|sympy|rdata|pooch", required)

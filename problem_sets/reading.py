@@ -1,0 +1,216 @@
+"""The one reading of a notebook: its problems, its parts, and each cell's role.
+
+Tags decide what students may see. Headings and labels such as `**Hint.**` are read here, and in the
+checks of `structure.py`, and nowhere else.
+"""
+
+import base64
+import copy
+import hashlib
+import json
+import mimetypes
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import Path
+from urllib.parse import unquote
+
+from nbformat import NotebookNode
+
+from problem_sets import structure
+from problem_sets.cell import IN_WORKBOOK, Cell, Role
+from problem_sets.errors import ProblemSetsError
+from problem_sets.notebook import marked_by, read_notebook, tags
+from problem_sets.structure import ANSWER, HINT, PROBLEM, Fault, part_of, without_comments
+
+_PICTURE = re.compile(r"""(!\[[^\]]*\]\(\s*)(<[^>]+>|[^)\s]+)|(<img\b[^>]*?\bsrc=["'])([^"']+)""")
+
+
+@dataclass(frozen=True, eq=False)
+class Book:
+    path: Path
+    stored: NotebookNode  # the file as it was read
+    cells: list[Cell]
+    notes: list[str]  # what the reading decided, and the author should know
+
+    @property
+    def problems(self) -> list[str]:
+        return list(dict.fromkeys(cell.problem for cell in self.cells if cell.problem))
+
+    def parts(self, *problems: str) -> list[str]:
+        """The parts of the named problems, or of all."""
+        own = [cell for cell in self.cells if not problems or cell.problem in problems]
+        return list(dict.fromkeys(cell.part for cell in own if cell.part))
+
+    @property
+    def digest(self) -> str:
+        """It changes with anything but the outputs."""
+        facts = [(c.source, c.node.metadata, c.node.get("attachments")) for c in self.cells]
+        return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()
+
+
+def read_book(path: Path) -> Book:
+    return read_books([path])[0]
+
+
+def read_books(paths: Iterable[Path]) -> list[Book]:
+    """Read notebooks, or refuse them with all of their faults."""
+    books, messages = [], list[str]()
+    for path in paths:
+        try:
+            books.append(interpret(path, read_notebook(path)))
+        except ProblemSetsError as error:
+            messages.append(str(error))
+    if messages:
+        raise ProblemSetsError("\n".join(messages))
+    return books
+
+
+def interpret(path: Path, stored: NotebookNode) -> Book:
+    """Read a notebook that is already in memory."""
+    faults, notes = list(structure.faults(stored)), list[Fault]()
+    nodes = [_cleaned(node, path.parent, faults) for node in stored.cells]
+    if faults or not nodes:
+        lines = [fault.message(path) for fault in faults]
+        raise ProblemSetsError("\n".join(dict.fromkeys(lines)) or f"{path.name} has no cells.")
+    cells = [piece for cell in _placed(nodes) for piece in _hints_apart(cell, notes)]
+    cells = list(_question_first(_experiments_apart(cells)))
+    return Book(path, stored, cells, [note.message(path) for note in notes])
+
+
+def _cleaned(node: NotebookNode, folder: Path, faults: list[Fault]) -> NotebookNode:
+    """Prose without its comments, and with the pictures that it shows, and no others, attached."""
+    if node.cell_type == "code":
+        return node
+    pasted, attached = node.get("attachments", {}), dict[str, object]()
+
+    def attach(link: re.Match[str]) -> str:
+        target = unquote((link[2] or link[4]).strip("<>"))
+        name, kind = target.removeprefix("attachment:"), mimetypes.guess_type(target)[0] or ""
+        if target.startswith("data:"):
+            return link[0]
+        if target.startswith("attachment:") and name in pasted:
+            picture = pasted[name]
+        elif kind.startswith("image/") and (folder / target).is_file():
+            picture = {kind: base64.b64encode((folder / target).read_bytes()).decode()}
+        else:
+            remedy = "Paste it into the cell, or link to a picture file beside the notebook."
+            faults.append(Fault(node, f"The picture {target} is not there to be copied. {remedy}"))
+            return link[0]
+        key = f"picture-{len(attached) + 1}"
+        attached[key] = picture
+        return f"{link[1] or link[3]}attachment:{key}"
+
+    pieces = re.split(f"({structure.LITERAL})", without_comments(node.source).strip(), flags=re.S)
+    pieces[::2] = [_PICTURE.sub(attach, piece) for piece in pieces[::2]]
+    cleaned = _with(node, re.sub(r"\A#{3,4}(?= +Problem \d)", "##", "".join(pieces)))
+    cleaned["attachments"] = attached
+    return cleaned
+
+
+def _with(node: NotebookNode, source: str) -> NotebookNode:
+    changed = copy.copy(node)
+    changed.source = source
+    return changed
+
+
+def _role(node: NotebookNode) -> Role:
+    """Only tagged cells reach students, so a forgotten tag hides a cell instead of leaking it."""
+    by_tag: dict[str, Role] = {
+        "live-only": "unseen",
+        "rubric": "rubric",
+        "further": "further",
+        "erratum": "erratum",
+        "exercise": "exercise",
+        "statement": "statement",
+    }
+    if role := next((role for tag, role in by_tag.items() if tag in tags(node)), None):
+        return role
+    if "given" not in tags(node):
+        return "suggestion" if node.source.startswith("**Try this.**") else "solution"
+    if node.cell_type == "code":
+        return "marking" if marked_by(node) else "provided"
+    return "text"
+
+
+def _placed(nodes: list[NotebookNode]) -> Iterator[Cell]:
+    problem, part, closing = None, None, False
+    for position, node in enumerate(nodes):
+        cell, later = Cell(node, _role(node)), nodes[position + 1 :]
+        level = cell.heading[0] if cell.heading else None
+        if level and (heading := PROBLEM.match(node.source)):
+            problem, part, closing = heading[1] or heading[2], None, False
+        elif cell.role == "statement":
+            part = part_of(node) or part
+        elif problem and level == 2 and _closes(node, later):
+            problem, part, closing = None, None, True
+        elif cell.role == "text" and level in (2, 3) and _introduces(later, part):
+            part = None
+        if node.source.strip():
+            yield replace(cell, problem=problem, part=part, closing=closing)
+
+
+def _closes(heading: NotebookNode, later: list[NotebookNode]) -> bool:
+    """A `##` heading ends a problem, unless more of a question or of its answer follows."""
+    if heading.source.startswith(structure.CLOSING):
+        return True
+    for node in later:
+        if node.cell_type == "markdown" and node.source.startswith(structure.CLOSING):
+            break
+        if node.cell_type == "markdown" and PROBLEM.match(node.source):
+            break
+        if tags(node) & {"statement", "exercise", "rubric"} or ANSWER in node.source:
+            return False
+    return ANSWER not in heading.source
+
+
+def _introduces(later: list[NotebookNode], part: str | None) -> bool:
+    """Whether only given material stands between here and the next part."""
+    for node in later:
+        if _role(node) not in ("text", "provided") or node.source.startswith(HINT):
+            return _role(node) == "statement" and part_of(node) not in (None, part)
+    return False
+
+
+def _hints_apart(cell: Cell, notes: list[Fault]) -> Iterator[Cell]:
+    """Each hint as a cell. What follows its paragraph may be a merged solution, and is hidden."""
+    if cell.role not in ("text", "statement"):
+        yield cell
+        return
+    before, *hints = re.split(rf"(?:\A|\n\s*\n){re.escape(HINT)}", cell.source)
+    if before:
+        yield replace(cell, node=_with(cell.node, before))
+    for text in hints:
+        hint, *rest = re.split(r"(?<=[.?!])([\s$)*\"”]*?)\n\s*\n(?=\S)", text.strip(), maxsplit=1)
+        yield replace(cell, node=_with(cell.node, hint + "".join(rest[:1])), role="hint")
+        if rest:
+            yield replace(cell, node=_with(cell.node, rest[1]), role="solution")
+            note = f"Students get only a hint's first paragraph. Open another with {HINT} too."
+            notes.append(Fault(cell.node, note))
+
+
+def _experiments_apart(cells: list[Cell]) -> Iterator[Cell]:
+    """Given code is an experiment if it depends, at any depth, on what students do not have."""
+    solved = {"attempt"}
+    for cell in cells:
+        depends = bool(cell.uses & solved - (cell.binds - {"attempt"}))
+        if cell.role == "provided" and (depends or "check" in cell.tags):
+            cell = replace(cell, role="experiment")
+        given = cell.role == "provided"
+        solved = {"attempt"} | (solved - cell.binds if given else solved | cell.binds)
+        yield cell
+
+
+def _question_first(cells: Iterable[Cell]) -> Iterator[Cell]:
+    """Tell what belongs to a question from the given cells that go with its solution."""
+    for _, group in groupby(cells, key=lambda cell: (cell.problem, cell.part, cell.closing)):
+        section, leading = list(group), True
+        for cell, after in zip(section, [*section[1:], None], strict=True):
+            leading &= cell.role in ("text", "statement", "provided")
+            role, late = cell.role, cell.part and not leading
+            if late and role == "provided" and "alt" in cell.node.metadata:
+                role = "experiment"
+            elif late and role == "text" and after and after.is_code and after.role in IN_WORKBOOK:
+                role = "caption"
+            yield replace(cell, role=role, leading=leading and cell.problem is not None)
