@@ -1,15 +1,17 @@
 """Answers to the exercises of "Losses and priors"."""
 
+import math
+
 import cvxpy as cp
 import numpy as np
-from sklearn.svm import LinearSVR
+from scipy.integrate import quad
 
 from tests.answers import right, wrong
 
 BOTH_SLACKS = np.array([[-1, 0], [0, -1], [-1, 0], [0, -1]])
 
 
-@wrong("eps_loss_program", "the optimal value")
+@wrong("eps_loss_program", "going negative")
 def slacks_may_be_negative(xi, eps):
     return np.ones(2), -np.eye(2), np.array([eps - xi, eps + xi])
 
@@ -27,6 +29,16 @@ def inequalities_reversed(xi, eps):
 @wrong("eps_loss_program", "affine")
 def absolute_value_in_a_constraint(xi, eps):
     return np.ones(1), -np.ones((2, 1)), np.array([eps - abs(xi), 0])
+
+
+@wrong("eps_loss_program", "Only b")
+def residual_in_the_matrix(xi, eps):
+    return [1], [[-1 / max(abs(xi) - eps, 1e-3)]], [-1.0 * (abs(xi) > eps)]
+
+
+@wrong("eps_loss_program", "a row for each")
+def matrix_transposed(xi, eps):
+    return np.ones(2), BOTH_SLACKS.T, np.array([eps - xi, eps + xi, 0, 0])
 
 
 @right("eps_loss_program")
@@ -51,54 +63,97 @@ def losses_summed(X, y, eps, lam):
     )
 
 
-@wrong("fit_eps_insensitive", "halved")
+@wrong("fit_eps_insensitive", "factor 1/2")
 def penalty_not_halved(X, y, eps, lam):
     return minimize(
         lambda w: cp.mean(tube_losses(X, y, eps, w)) + lam * cp.sum_squares(w), X.shape[1]
     )
 
 
-@wrong("fit_eps_insensitive", "negative targets")
+@wrong("fit_eps_insensitive", "below the tube")
 def one_side_of_the_tube(X, y, eps, lam):
     return minimize(
         lambda w: cp.mean(cp.pos(y - X @ w - eps)) + lam / 2 * cp.sum_squares(w), X.shape[1]
     )
 
 
-@wrong("fit_eps_insensitive", "into the tube")
-def no_sign_constraints(X, y, eps, lam):
-    w, s, t = cp.Variable(X.shape[1]), cp.Variable(len(y)), cp.Variable(len(y))
+def with_slacks(X, y, eps, lam, s, t):
+    w = cp.Variable(X.shape[1])
     objective = cp.Minimize(cp.mean(s + t) + lam / 2 * cp.sum_squares(w))
     cp.Problem(objective, [y - X @ w <= eps + s, X @ w - y <= eps + t]).solve()
     return w.value
 
 
-@wrong("fit_eps_insensitive", "into the tube")
-def with_an_offset(X, y, eps, lam):
-    return LinearSVR(epsilon=eps, C=1 / (len(y) * lam), random_state=0).fit(X, y).coef_
+@wrong("fit_eps_insensitive", "go negative")
+def no_sign_constraints(X, y, eps, lam):
+    return with_slacks(X, y, eps, lam, cp.Variable(len(y)), cp.Variable(len(y)))
+
+
+@wrong("fit_eps_insensitive", "slacks of its own")
+def slacks_shared_by_all_points(X, y, eps, lam):
+    return with_slacks(X, y, eps, lam, cp.Variable(1, nonneg=True), cp.Variable(1, nonneg=True))
 
 
 @right("fit_eps_insensitive")
-def one_slack_and_the_default_solver(X, y, eps, lam):
-    w, t = cp.Variable(X.shape[1]), cp.Variable(len(y), nonneg=True)
-    objective = cp.Minimize(cp.mean(t) + lam / 2 * cp.sum_squares(w))
-    cp.Problem(objective, [y - X @ w <= eps + t, X @ w - y <= eps + t]).solve()
-    return w.value
+def unscaled_with_the_default_solver(X, y, eps, lam):
+    return with_slacks(X, y, eps, lam, *(cp.Variable(len(y), nonneg=True) for _ in range(2)))
 
 
-@wrong("prior_constant", "n = 2")
+@right("fit_eps_insensitive")
+def slacks_left_to_cvxpy(X, y, eps, lam):
+    return minimize(
+        lambda w: cp.mean(tube_losses(X, y, eps, w)) + lam / 2 * cp.sum_squares(w), X.shape[1]
+    )
+
+
+@wrong("prior_density", "half of what it should be")
+def constant_as_light_as_a_wave(alpha0, alpha1, beta1):
+    return math.exp(-math.pi * (alpha0**2 / 2 + alpha1**2 + beta1**2)) / math.sqrt(2)
+
+
+@wrong("prior_density", "the constant is not")
+def constant_of_a_standard_normal(alpha0, alpha1, beta1):
+    return math.exp(-math.pi * (alpha0**2 + alpha1**2 + beta1**2)) / (2 * math.pi) ** 1.5
+
+
+@right("prior_density")
+def three_normal_densities(*coefficients):
+    v = 1 / (2 * math.pi)
+    return math.prod(math.exp(-z * z / (2 * v)) / math.sqrt(2 * math.pi * v) for z in coefficients)
+
+
+@wrong("energy", "derivative is missing")
+def values_only(alpha0, alpha, beta):
+    return np.pi * (2 * alpha0**2 + alpha @ alpha + beta @ beta)
+
+
+@wrong("energy", "norm of a constant")
+def constant_with_the_norm_of_a_wave(alpha0, alpha, beta):
+    k = np.arange(1, len(alpha) + 1)
+    return np.pi * (alpha0**2 + (1 + k**2) @ (alpha**2 + beta**2))
+
+
+@wrong("energy", "the energy")
+def frequencies_from_zero(alpha0, alpha, beta):
+    return np.pi * (2 * alpha0**2 + (1 + np.arange(len(alpha)) ** 2) @ (alpha**2 + beta**2))
+
+
+@right("energy")
+def wave_by_wave(alpha0, alpha, beta):
+    waves = enumerate(zip(alpha, beta, strict=True), start=1)
+    return math.tau * alpha0**2 + sum(
+        math.pi * (k * k + 1) * (a * a + b * b) for k, (a, b) in waves
+    )
+
+
+@wrong("prior_constant", "reciprocal")
 def reciprocal(n):
     return np.prod(2 / (1 + np.arange(1, n + 1) ** 2))
 
 
-@wrong("prior_constant", "n = 2")
+@wrong("prior_constant", "two coefficients")
 def sines_forgotten(n):
     return np.prod(np.sqrt((1 + np.arange(1, n + 1) ** 2) / 2))
-
-
-@wrong("prior_constant", "n = 1")
-def constant_with_squared_norm_pi(n):
-    return np.prod((1 + np.arange(1, n + 1) ** 2) / 2) / np.sqrt(2)
 
 
 @wrong("prior_constant", "overflow")
@@ -111,23 +166,66 @@ def in_logarithms(n):
     return np.exp(np.log1p(np.arange(1, n + 1) ** 2).sum() - n * np.log(2))
 
 
+@wrong("density_ratio", "orthogonal")
+def first_term_overlooked(n):
+    return math.exp(-math.pi / 2 * (1 + n**-2))
+
+
+@wrong("density_ratio", "not -Q")
+def exponent_not_halved(n):
+    return math.exp(-math.pi * (1 + n**-2))
+
+
+@right("density_ratio")
+def by_quadrature(n):
+    def extra(x):
+        return (math.sin(x) + math.sin(n * x) / n) ** 2 + (math.cos(x) + math.cos(n * x)) ** 2 - 1
+
+    return math.exp(-quad(extra, 0, math.tau, limit=500)[0] / 2)
+
+
+@wrong("unlikely_ripple", "above delta")
+def slope_held_at_one(delta):
+    return delta, math.ceil(1 / delta)
+
+
+@wrong("unlikely_ripple", "strays")
+def tall_ripple(delta):
+    return 10, 2
+
+
+@wrong("unlikely_ripple", "at least 2")
+def frequency_may_be_one(delta):
+    return delta, math.ceil(math.sqrt(-2 / math.pi * math.log(delta)) / delta)
+
+
+@right("unlikely_ripple")
+def far_faster_than_needed(delta):
+    return -delta / 2, round(1000 / delta**3)
+
+
 def design(x, n, first=1, width=1):
     bumps = [np.exp(-((i - x) ** 2) / width) for i in range(first, first + n)]
     return np.column_stack([np.ones_like(x), x, *bumps])
 
 
+@wrong("design_matrix", "centered at 1")
+def centers_from_zero(x, n):
+    return design(x, n, first=0)
+
+
+@wrong("design_matrix", "no 1/2")
+def exponent_halved(x, n):
+    return design(x, n, width=2)
+
+
+@right("design_matrix")
+def row_by_row(x, n):
+    return [[1, t] + [math.exp(-((i - t) ** 2)) for i in range(1, n + 1)] for t in x]
+
+
 def split(theta):
     return theta[0], theta[1], theta[2:]
-
-
-@wrong("fit_least_squares", "an exact fit")
-def centers_from_zero(x, y, n):
-    return split(np.linalg.pinv(design(x, n, first=0)) @ y)
-
-
-@wrong("fit_least_squares", "an exact fit")
-def exponent_halved(x, y, n):
-    return split(np.linalg.pinv(design(x, n, width=2)) @ y)
 
 
 @wrong("fit_least_squares", "shortest")
@@ -144,9 +242,20 @@ def intercept_by_centering(x, y, n):
     return y.mean() - Phi.mean(axis=0) @ rest, rest[0], rest[1:]
 
 
+@wrong("fit_least_squares", "shortest|Singular")
+def normal_equations_inverted(x, y, n):
+    Phi = design(x, n)
+    return split(np.linalg.inv(Phi.T @ Phi) @ Phi.T @ y)
+
+
+@wrong("fit_least_squares", "far from all points")
+def small_ridge_for_safety(x, y, n):
+    return ridge(x, y, n, np.full(n + 2, 1e-7))
+
+
 @right("fit_least_squares")
-def by_lstsq(x, y, n):
-    a, b, *alpha = np.linalg.lstsq(design(x, n), y)[0]
+def by_the_pseudoinverse(x, y, n):
+    a, b, *alpha = np.linalg.pinv(design(x, n)) @ y
     return a, b, alpha
 
 
@@ -154,25 +263,31 @@ def true_function(x):
     return 1 + 2 * x + 3 * np.exp(-((3 - x) ** 2)) + 2 * np.exp(-((5 - x) ** 2))
 
 
-@wrong("draw_sample", "sigma is a variance")
+@wrong("draw_sample", "sigma is the variance")
 def sigma_as_deviation(rng, m, sigma):
     x = rng.uniform(0, 10, m)
     return x, rng.normal(true_function(x), sigma)
 
 
-@wrong("draw_sample", "uniform")
+@wrong("draw_sample", "not uniform")
 def integer_inputs(rng, m, sigma):
-    x = rng.integers(0, 11, m)
+    x = rng.integers(0, 11, m) + 0.0
     return x, rng.normal(true_function(x), np.sqrt(sigma))
 
 
-@wrong("draw_sample", "of the noise")
+@wrong("draw_sample", "use rng")
+def evenly_spaced_inputs(rng, m, sigma):
+    x = np.linspace(0, 10, m)
+    return x, rng.normal(true_function(x), np.sqrt(sigma))
+
+
+@wrong("draw_sample", "variance of the noise")
 def one_noise_term_for_all(rng, m, sigma):
     x = rng.uniform(0, 10, m)
     return x, true_function(x) + rng.normal(0, np.sqrt(sigma))
 
 
-@wrong("draw_sample", "use rng")
+@wrong("draw_sample", "use only rng")
 def noise_from_another_generator(rng, m, sigma):
     x = rng.uniform(0, 10, m)
     return x, np.random.default_rng().normal(true_function(x), np.sqrt(sigma))
@@ -195,7 +310,7 @@ def ridge_without_m(x, y, n, lam=0.0):
     return ridge(x, y, n, np.full(n + 2, lam))
 
 
-@wrong("fit_bumps", "all three are penalized")
+@wrong("fit_bumps", "includes a")
 def intercept_spared(x, y, n, lam=0.0):
     return ridge(x, y, n, np.r_[0, np.full(n + 1, len(x) * lam)])
 
@@ -205,12 +320,27 @@ def ridge_doubled(x, y, n, lam=0.0):
     return ridge(x, y, n, np.full(n + 2, 2 * len(x) * lam))
 
 
-@wrong("fit_bumps", "lowers your risk")
-def lam_squared(x, y, n, lam=0.0):
-    return ridge(x, y, n, np.full(n + 2, len(x) * lam**2))
+@wrong("fit_bumps", "shortest|Singular")
+def singular_without_a_penalty(x, y, n, lam=0.0):
+    Phi = design(x, n)
+    return split(np.linalg.solve(Phi.T @ Phi + len(x) * lam * np.eye(n + 2), Phi.T @ y))
 
 
 @right("fit_bumps")
-def augmented_least_squares(x, y, n, lam=0.0):
-    stacked = np.vstack([design(x, n), np.sqrt(len(x) * lam) * np.eye(n + 2)])
-    return split(np.linalg.lstsq(stacked, np.r_[y, np.zeros(n + 2)])[0])
+def normal_equations_by_the_pseudoinverse(x, y, n, lam=0.0):
+    return ridge(x, y, n, np.full(n + 2, len(x) * lam))
+
+
+@wrong("shrinkage", "is a mean")
+def squares_summed(phi, lam):
+    return phi @ phi / (phi @ phi + lam)
+
+
+@wrong("shrinkage", "the factor")
+def feature_ignored(phi, lam):
+    return 1 / (1 + lam)
+
+
+@right("shrinkage")
+def in_one_line(phi, lam):
+    return 1 / (1 + len(phi) * lam / (phi @ phi))
