@@ -25,8 +25,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
           cache: pip
@@ -35,7 +35,7 @@ jobs:
         run: python -m pip install -r requirements.txt -e .
       - name: Install the latest versions
         if: github.event_name == 'schedule'
-        run: python -m pip install -e ".[test,lint]"
+        run: python -m pip install -e ".[test,lint,nbgrader]"
       - name: Download the course files
         run: problem-sets data
         env:
@@ -46,11 +46,30 @@ jobs:
       - run: problem-sets build
       - run: python -m pytest -n auto
 
+  lowest:
+    name: The lowest versions that pyproject.toml allows
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    env:
+      PROBLEM_SETS_REQUIRE_BROWSER: "1"
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: python -m pip install uv
+      - run: uv pip install --system --resolution lowest-direct -e ".[test,nbgrader]"
+      - name: Download the course files
+        run: problem-sets data
+        env:
+          PROBLEM_SETS_OFFLINE: "0"
+      - run: python -m pytest -n auto
+
   lint:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
           cache: pip
