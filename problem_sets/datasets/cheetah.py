@@ -1,6 +1,7 @@
 """The cheetah photograph of UCSD's ECE 271A, with its mask, training sets and priors."""
 
 import hashlib
+import io
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -10,9 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from problem_sets.datasets.matlab import read_mat
-from problem_sets.datasets.record import Download, Record
-from problem_sets.datasets.text import read_numbers
-from problem_sets.errors import DataError
+from problem_sets.datasets.record import Download, Record, reading, require
+from problem_sets.datasets.text import read_table
 from problem_sets.inputs import Array
 
 FEATURES = 64  # the DCT coefficients of an 8 x 8 block
@@ -90,25 +90,14 @@ class Cheetah(Record):
         image, zigzag = _read_image(image_path), _read_zigzag(zigzag_path)
         training = _read_training(training_path)
         if fingerprint(*(X for D in training for X in (D.cheetah, D.grass))) == COURSE_TRAINING:
-            if fingerprint(image) != COURSE_IMAGE:
-                raise DataError(
-                    f"{image_path} is not the image that the course's {training_path.name} was "
-                    "made from, so the features would not match. Converting the course's image to "
-                    "gray or RGB changes its scale, because its values are palette indices. "
-                    "Restore the original cheetah.bmp, or supply training sets for this image."
-                )
-            if fingerprint(zigzag) != COURSE_ZIGZAG:
-                raise DataError(
-                    f"{zigzag_path} is not the scan that the course's {training_path.name} was "
-                    "made with, so the features would not match. Its first row must be "
-                    "0 1 5 6 14 15 27 28. Restore the original file."
-                )
+            source = f"that the course's {training_path.name} was made from. Restore the original"
+            fault = f"it is not the image {source}: converting it to gray or RGB changes its scale."
+            require(fingerprint(image) == COURSE_IMAGE, image_path, fault)
+            fault = f"it is not the scan {source}, whose first row is 0 1 5 6 14 15 27 28."
+            require(fingerprint(zigzag) == COURSE_ZIGZAG, zigzag_path, fault)
         mask = _read_mask(mask_path)
-        if mask.shape != image.shape:
-            raise DataError(
-                f"{mask_path} has {mask.shape[0]} rows and {mask.shape[1]} columns, but "
-                f"{image_path.name} has {image.shape[0]} and {image.shape[1]}. They must agree."
-            )
+        fault = f"its shape is {mask.shape}, but that of {image_path.name} is {image.shape}."
+        require(mask.shape == image.shape, mask_path, fault)
         priors = tuple(map(_read_prior, prior_paths))
         return cls(image, mask, zigzag, training, priors, _read_alphas(alpha_path))
 
@@ -132,14 +121,18 @@ def _read_pixels(path: Path) -> tuple[np.ndarray, np.ndarray]:
     """The values stored for each pixel, and the gray levels in which they are displayed."""
     from PIL import Image
 
-    try:
-        with Image.open(path) as picture:
-            mode, stored = picture.mode, np.array(picture)
-            colors = np.array(picture.convert("RGBA"))[..., :3]
-    except Exception as error:  # Each of Pillow's decoders raises its own kinds.
-        raise DataError(f"{path} cannot be read as an image: {error}") from error
-    if np.ptp(colors, axis=2).any():
-        raise DataError(f"{path} is in color, but it must be in shades of gray.")
+    with reading(path, "an image"):
+        data = bytearray(path.read_bytes())
+        if data[:2] == b"BM" and data[28] > 1 and Image.open(io.BytesIO(data)).mode == "1":
+            # Pillow reads one bit a pixel, whatever the header says, if the palette is just black
+            # and white. A black that is one step lighter makes it heed the header.
+            data[14 + data[14] : 17 + data[14]] = 1, 1, 1
+        picture = Image.open(io.BytesIO(data))
+        mode, stored = picture.mode, np.array(picture)
+        colors = np.array(picture.convert("RGBA"))[..., :3]
+    require(
+        not np.ptp(colors, axis=2).any(), path, "it is in color, but must be in shades of gray."
+    )
     gray = stored if stored.ndim == 2 and mode != "P" else colors[..., 0]
     return (stored if mode == "P" else gray), gray
 
@@ -147,50 +140,36 @@ def _read_pixels(path: Path) -> tuple[np.ndarray, np.ndarray]:
 def _read_image(path: Path) -> Array:
     """As MATLAB's `im2double(imread(path))`, which takes a palette's indices for the values."""
     stored, gray = _read_pixels(path)
-    if stored.dtype.kind != "u":
-        raise DataError(f"{path} must have 8 or 16 bits a pixel, but its type is {stored.dtype}.")
+    require(stored.dtype.kind == "u", path, f"it needs 8 or 16 bits a pixel, not {stored.dtype}.")
     _, first_use = np.unique(stored, return_index=True)
-    if (np.diff(gray.ravel()[first_use].astype(int)) < 0).any():
-        raise DataError(
-            f"{path} has a palette that does not run from dark to light, so its indices are not "
-            "brightness. Restore the original, or save an image of your own as 8-bit gray."
-        )
+    fault = "its palette does not run from dark to light. Restore it, or save yours as 8-bit gray."
+    require((np.diff(gray.ravel()[first_use].astype(int)) >= 0).all(), path, fault)
     return stored / np.iinfo(stored.dtype).max
 
 
 def _read_mask(path: Path) -> NDArray[np.bool_]:
     _, gray = _read_pixels(path)
     levels = np.unique(gray)
-    if len(levels) != 2:
-        raise DataError(
-            f"{path} must have two gray levels, dark for grass and light for the cheetah, "
-            f"but it has {len(levels)}."
-        )
+    fault = f"it needs two gray levels, the lighter for the cheetah, but it has {len(levels)}."
+    require(len(levels) == 2, path, fault)
     return gray == levels[1]
 
 
 def _read_zigzag(path: Path) -> NDArray[np.int64]:
-    ranks = read_numbers(path)
-    if ranks.shape != (8, 8):
-        raise DataError(f"{path} must have 8 rows of 8 numbers, but its shape is {ranks.shape}.")
+    ranks = np.transpose([column for _, column in read_table(path, 8) if column.dtype == float])
+    require(ranks.shape == (8, 8), path, f"it needs 8 rows of 8 numbers, not {ranks.shape}.")
     first = int(ranks.min() == 1)  # MATLAB users often add 1 to every rank.
-    if missing := sorted(set(range(first, first + FEATURES)) - set(ranks.flat)):
-        raise DataError(
-            f"{path} must hold each of the ranks {first} to {first + FEATURES - 1} once, "
-            f"but it lacks {missing[0]}."
-        )
-    return ranks.astype(np.int64) - first
+    for rank in range(first, first + FEATURES):
+        require(rank in ranks, path, f"it must hold each rank once, but it lacks {rank}.")
+    return ranks.astype(np.int64, order="C") - first
 
 
 def _read_training(path: Path) -> tuple[TrainingSet, ...]:
     names = [f"D{number}_{label}" for number in (1, 2, 3, 4) for label in ("FG", "BG")]
     arrays = read_mat(path, *names)
-    for name, X in zip(names, arrays, strict=True):
-        if X.shape[1:] != (FEATURES,) or len(X) <= FEATURES:
-            raise DataError(
-                f"{path}: {name} must have {FEATURES} columns and, for an invertible covariance, "
-                f"more than {FEATURES} rows, but its shape is {X.shape}."
-            )
+    for name, X in zip(names, arrays, strict=True):  # Fewer rows give a singular covariance.
+        fault = f"{name} must have {FEATURES} columns and more than {FEATURES} rows, not {X.shape}."
+        require(X.shape[1:] == (FEATURES,) and len(X) > FEATURES, path, fault)
     return tuple(map(TrainingSet, arrays[::2], arrays[1::2]))
 
 
@@ -198,21 +177,14 @@ def _read_prior(path: Path) -> Prior:
     names = ("mu0_FG", "mu0_BG", "W0")
     vectors = [array.squeeze() for array in read_mat(path, *names)]
     for name, vector in zip(names, vectors, strict=True):
-        if vector.shape != (FEATURES,):
-            raise DataError(
-                f"{path}: {name} must be a vector of {FEATURES} numbers, "
-                f"but its shape is {vector.shape}."
-            )
-    prior = Prior(*vectors)
-    if prior.weights.min() <= 0:
-        raise DataError(f"{path}: W0 must be positive, but it holds {prior.weights.min():g}.")
-    return prior
+        fault = f"{name} must be a vector of {FEATURES} numbers, but its shape is {vector.shape}."
+        require(vector.shape == (FEATURES,), path, fault)
+    require(vectors[2].min() > 0, path, f"W0 must be positive, but it holds {vectors[2].min():g}.")
+    return Prior(*vectors)
 
 
 def _read_alphas(path: Path) -> Array:
     (alphas,) = read_mat(path, "alpha")
-    if alphas.squeeze().ndim > 1:
-        raise DataError(f"{path}: alpha must be a vector, but its shape is {alphas.shape}.")
-    if alphas.min() <= 0:
-        raise DataError(f"{path}: alpha must be positive, but it holds {alphas.min():g}.")
+    require(alphas.squeeze().ndim < 2, path, f"alpha must be a vector, not {alphas.shape}.")
+    require(alphas.min() > 0, path, f"alpha must be positive, but it holds {alphas.min():g}.")
     return np.unique(alphas)

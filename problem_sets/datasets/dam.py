@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from problem_sets.datasets.matlab import read_mat
-from problem_sets.datasets.record import Download, Record
-from problem_sets.errors import DataError
+from problem_sets.datasets.record import Download, Record, require
+from problem_sets.inputs import Array
 
 VARIABLES = ("X", "y", "Xval", "yval", "Xtest", "ytest")
 
@@ -18,12 +17,12 @@ VARIABLES = ("X", "y", "Xval", "yval", "Xtest", "ytest")
 class Dam(Record):
     """Vectors of the change in water level, x, and the outflow, y, for three sets of records."""
 
-    x_train: NDArray[np.float64]
-    y_train: NDArray[np.float64]
-    x_val: NDArray[np.float64]
-    y_val: NDArray[np.float64]
-    x_test: NDArray[np.float64]
-    y_test: NDArray[np.float64]
+    x_train: Array
+    y_train: Array
+    x_val: Array
+    y_val: Array
+    x_test: Array
+    y_test: Array
 
     name = "dam"
     credit = "the reservoir records from exercise 5 of Andrew Ng's machine learning course"
@@ -47,15 +46,12 @@ class Dam(Record):
         (path,) = paths
         arrays = dict(zip(VARIABLES, read_mat(path, *VARIABLES), strict=True))
         for name, array in arrays.items():
-            if array.size != max(array.shape):
-                raise DataError(f"{path}: {name} must be a vector, but has shape {array.shape}.")
+            fault = f"{name} must be a vector, but has shape {array.shape}."
+            require(array.size == max(array.shape), path, fault)
         for x, y in zip(VARIABLES[::2], VARIABLES[1::2], strict=True):
-            if arrays[x].size != arrays[y].size:
-                raise DataError(
-                    f"{path}: {x} has {arrays[x].size} values, but {y} has {arrays[y].size}."
-                )
-        if np.ptp(arrays["X"]) == 0:
-            raise DataError(f"{path}: X needs at least two different water levels to fit a line.")
+            m, n = arrays[x].size, arrays[y].size
+            require(m == n, path, f"{x} has {m} values, but {y} has {n}.")
+        require(np.ptp(arrays["X"]), path, "X needs two different water levels to fit a line.")
         return cls(*(array.ravel() for array in arrays.values()))
 
     @classmethod

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 
 from problem_sets.datasets.catalog import all_datasets
-from problem_sets.datasets.download import download_missing
+from problem_sets.datasets.download import download_missing, is_offline
 from problem_sets.datasets.search import load
 from problem_sets.errors import DataError
 from problem_sets.paths import require_root
 
 
 def fetch(names: Sequence[str]) -> None:
-    """Download what is missing of the named sets, or of all, and print their origins."""
+    """Download what is missing of the named sets, or of all, and print their origins.
+
+    A download that fails is an error, raised once every set has had its turn.
+    """
     root = require_root()
     kinds = {kind.name: kind for kind in all_datasets()}
     if unknown := [name for name in names if name not in kinds]:
@@ -18,12 +21,15 @@ def fetch(names: Sequence[str]) -> None:
     faults = []
     for name in names or kinds:
         try:
-            if message := download_missing(kinds[name], root):
-                print(message, flush=True)
+            message = download_missing(kinds[name], root)
             data = load(kinds[name])
         except DataError as error:
             faults.append(str(error))
-        else:
-            print(f"{name}: {data.origin}. {data.notice}", flush=True)
+            continue
+        if message and data.origin == "stand-in" and not is_offline():
+            faults.append(message)
+        elif message:
+            print(message)
+        print(f"{name}: {data.origin}. {data.notice}", flush=True)
     if faults:
         raise DataError("\n".join(dict.fromkeys(faults)))

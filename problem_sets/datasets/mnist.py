@@ -8,8 +8,7 @@ import numpy as np
 from numpy.lib.npyio import NpzFile
 from numpy.typing import NDArray
 
-from problem_sets.datasets.record import Record
-from problem_sets.errors import DataError
+from problem_sets.datasets.record import Record, reading, require
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,28 +29,21 @@ class Mnist(Record):
     @classmethod
     def read(cls, *paths: Path) -> Self:
         (path,) = paths
-        keys = ("train_images", "train_digits", "test_images", "test_digits")
-        try:
-            with path.open("rb") as file, NpzFile(file) as archive:
-                arrays = [np.asarray(archive[key]) for key in keys if key in archive]
-                missing = [key for key in keys if key not in archive]
-        except Exception as error:  # NumPy, zipfile and zlib each raise their own kinds.
-            raise DataError(
-                f"{path} is truncated, damaged or not an .npz archive of numbers ({error})."
-            ) from error
-        if missing:
-            raise DataError(f"{path} lacks the array {', '.join(missing)}.")
-        return cls(*_split(path, "train", *arrays[:2]), *_split(path, "test", *arrays[2:]))
-
-
-def _split(
-    path: Path, split: str, images: np.ndarray, digits: np.ndarray
-) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
-    if images.dtype != np.uint8 or images.shape[1:] != (28, 28):
-        raise DataError(
-            f"{path}: {split}_images must be uint8 of shape (n, 28, 28), "
-            f"but it is {images.dtype} of shape {images.shape}."
-        )
-    if digits.shape != (len(images),) or set(digits.tolist()) != {0, 8}:
-        raise DataError(f"{path}: {split}_digits must give each image a 0 or an 8, and use both.")
-    return images.reshape(len(images), -1), np.where(digits == 8, 1, -1)
+        arrays = []
+        for split in ("train", "test"):
+            keys = f"{split}_images", f"{split}_digits"
+            with (
+                reading(path, "an .npz archive"),
+                path.open("rb") as file,
+                NpzFile(file) as archive,
+            ):
+                for key in keys:
+                    require(key in archive, path, f"it lacks the array {key}.")
+                images, digits = (np.asarray(archive[key]) for key in keys)
+            fault = f"must be uint8 of shape (n, 28, 28), not {images.dtype} of {images.shape}."
+            fits = images.dtype == np.uint8 and images.shape[1:] == (28, 28)
+            require(fits, path, f"{keys[0]} {fault}")
+            fits = digits.shape == (len(images),) and set(digits.tolist()) == {0, 8}
+            require(fits, path, f"{keys[1]} must give each image a 0 or an 8, and use both.")
+            arrays += [images.reshape(len(images), -1), np.where(digits == 8, 1, -1)]
+        return cls(*arrays)

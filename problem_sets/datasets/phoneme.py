@@ -2,25 +2,22 @@
 
 import re
 import warnings
-from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from problem_sets.datasets.record import Download, Record
-from problem_sets.datasets.text import check_size, read_table
-from problem_sets.errors import DataError
+from problem_sets.datasets.record import Download, Record, reading, require
+from problem_sets.datasets.text import Columns, read_table
+from problem_sets.inputs import Array
 
 FREQUENCIES = 256
 PHONEMES = ("aa", "ao", "dcl", "iy", "sh")
 COLUMNS = (*(f"x.{j}" for j in range(1, FREQUENCIES + 1)), "g", "speaker")
 _SPEAKER = re.compile(r"(train|test)(\.[^.\s]+){3}")
-
-# The spectra, phonemes and speakers in a file, and what to call row i of it in a message.
-_Content = tuple[NDArray[np.float64], list[str], list[str], Callable[[int], str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +28,7 @@ class Phoneme(Record):
     in both splits, and both splits have the phonemes aa and ao.
     """
 
-    spectra: NDArray[np.float64]
+    spectra: Array
     phoneme: NDArray[np.str_]
     speaker: NDArray[np.str_]
 
@@ -56,9 +53,28 @@ class Phoneme(Record):
     @classmethod
     def read(cls, *paths: Path) -> Self:
         (path,) = paths
-        reader = _read_rdata if path.suffix == ".RData" else _read_text
-        spectra, phonemes, speakers, place = reader(path)
-        _check_labels(path, phonemes, speakers, place)
+        is_r = ".rdata" in path.name.lower()
+        table = _read_rdata(path) if is_r else read_table(path, numeric=r"(x\W?_?\d+)?")
+        # Case and punctuation do not matter: X_1 is x.1.
+        names = [re.sub(r"[\W_]", "", name).lower() for name, _ in table]
+        if not any(names):
+            fault = (
+                f"without a header, it needs {FREQUENCIES} numbers, the phoneme and the speaker."
+            )
+            numbered = table[0][1].dtype == float and not (table[0][1] % 1).any()
+            require(len(table) - numbered == len(COLUMNS), path, fault)
+            names = [""] * numbered + [name.replace(".", "") for name in COLUMNS]
+        columns = []
+        for name in COLUMNS:
+            count = names.count(key := name.replace(".", ""))
+            require(count == 1, path, f"it {'repeats' if count else 'lacks'} the column {name}.")
+            columns.append(column := table[names.index(key)][1])
+            if name.startswith("x"):
+                fits = column.dtype.kind in "iuf" and np.isfinite(column).all()
+                require(fits, path, f"the column {name} must hold only finite numbers.")
+        phonemes, speakers = ([str(cell).strip() for cell in column] for column in columns[-2:])
+        _check_labels(path, phonemes, speakers)
+        spectra = np.stack(columns[:-2], axis=1, dtype=float)
         return cls(spectra, np.array(phonemes), np.array(speakers))
 
     @classmethod
@@ -68,10 +84,10 @@ class Phoneme(Record):
         frames, people = 4509, 437
         frequency = np.arange(1, FREQUENCIES + 1)
 
-        def bumps(centers: object, width: float) -> NDArray[np.float64]:
+        def bumps(centers: object, width: float) -> Array:
             return np.exp(-0.5 * ((frequency - np.array(centers)[:, None]) / width) ** 2)
 
-        def smooth_noise(count: int, width: float) -> NDArray[np.float64]:
+        def smooth_noise(count: int, width: float) -> Array:
             basis = bumps(np.arange(-width, FREQUENCIES + 2 * width, width), width)
             return rng.standard_normal((count, len(basis))) @ basis / np.linalg.norm(basis, axis=0)
 
@@ -100,82 +116,24 @@ class Phoneme(Record):
         return cls(spectra, np.array(PHONEMES)[label], np.array(speakers)[person])
 
 
-def _find_columns(where: str, header: list[str]) -> list[int]:
-    """The position of each of `COLUMNS`. Case and punctuation do not matter: X_1 is x.1."""
-    names = [re.sub(r"[\W_]", "", name).lower() for name in header]
-    for column in COLUMNS:
-        count = names.count(column.replace(".", ""))
-        if count != 1:
-            raise DataError(
-                f"{where}: the header {'repeats' if count else 'lacks'} the column {column}. "
-                f"The table needs x.1 to x.{FREQUENCIES}, g and speaker."
-            )
-    return [names.index(column.replace(".", "")) for column in COLUMNS]
-
-
-def _read_text(path: Path) -> _Content:
-    table = read_table(path)
-    if table.header is not None:
-        columns = _find_columns(str(path), table.header)
-    else:
-        numbered = all(row[0].isdecimal() for row in table.rows)
-        if table.width - numbered != len(COLUMNS):
-            raise table.error(
-                0,
-                f"without a header, a row must be an optional row number, {FREQUENCIES} numbers, "
-                f"the phoneme and the speaker, but this one has {table.width} cells.",
-            )
-        columns = list(range(numbered, table.width))
-    phonemes, speakers = ([row[j] for row in table.rows] for j in columns[-2:])
-    return table.numbers(columns[:-2]), phonemes, speakers, lambda i: f"line {table.lines[i]}"
-
-
-def _read_rdata(path: Path) -> _Content:
-    import pandas as pd
+def _read_rdata(path: Path) -> Columns:
     import rdata
 
-    check_size(path)
-    try:
-        with warnings.catch_warnings(action="ignore"):  # It warns before it fails.
-            frame = rdata.read_rda(path).get("phoneme")
-    except Exception as error:  # Each decompressor and parser raises its own kinds.
-        raise DataError(
-            f"{path} is truncated, damaged or not an RData file ({error}). Get a fresh copy."
-        ) from error
-    if not isinstance(frame, pd.DataFrame):
-        raise DataError(f"{path} holds no data frame named phoneme.")
-    frame = frame.iloc[:, _find_columns(str(path), [str(name) for name in frame.columns])]
-    for name, column in frame.iloc[:, :-2].items():
-        if not pd.api.types.is_any_real_numeric_dtype(column):
-            raise DataError(f"{path}: the column {name} is not numeric.")
-    spectra = np.array(frame.iloc[:, :-2].to_numpy(np.float64, na_value=np.nan), order="C")
-    if not np.isfinite(spectra).all():
-        i, j = np.argwhere(~np.isfinite(spectra))[0]
-        raise DataError(f"{path}, row {i + 1}: {COLUMNS[j]} is missing or not finite.")
-    phonemes, speakers = ([str(value) for value in frame.iloc[:, j]] for j in (-2, -1))
-    return spectra, phonemes, speakers, lambda i: f"row {i + 1}"
+    with reading(path, "an RData file"), warnings.catch_warnings(action="ignore"):
+        frame = rdata.read_rda(path).get("phoneme", {})  # It warns before it fails.
+    require(hasattr(frame, "columns"), path, "it holds no data frame named phoneme.")
+    return [(str(name), column.to_numpy()) for name, column in frame.items()]
 
 
-def _check_labels(
-    path: Path, phonemes: list[str], speakers: list[str], place: Callable[[int], str]
-) -> None:
+def _check_labels(path: Path, phonemes: list[str], speakers: list[str]) -> None:
     splits: dict[str, str] = {}
     seen = set()
-    for i, (phoneme, speaker) in enumerate(zip(phonemes, speakers, strict=True)):
-        if phoneme not in PHONEMES:
-            raise DataError(
-                f"{path}, {place(i)}: the phoneme {phoneme!r} is none of {', '.join(PHONEMES)}."
-            )
-        if not _SPEAKER.fullmatch(speaker):
-            raise DataError(
-                f"{path}, {place(i)}: the speaker {speaker!r} is not of the form "
-                "split.dialect.person.sentence, with train or test as the split."
-            )
+    for row, (phoneme, speaker) in enumerate(zip(phonemes, speakers, strict=True), 1):
+        where, form = f"{path}, row {row}", "split.dialect.person.sentence, split train or test"
+        require(phoneme in PHONEMES, where, f"the phoneme {phoneme!r} is none of {PHONEMES}.")
+        require(_SPEAKER.fullmatch(speaker), where, f"the speaker {speaker!r} is not {form}.")
         split, _, person, _ = speaker.split(".")
-        if splits.setdefault(person, split) != split:
-            raise DataError(f"{path}, {place(i)}: the person {person} is in both train and test.")
+        require(splits.setdefault(person, split) == split, where, f"{person} is in both splits.")
         seen.add((split, phoneme))
-    for split in ("train", "test"):
-        for phoneme in ("aa", "ao"):
-            if (split, phoneme) not in seen:
-                raise DataError(f"{path} has no {phoneme} among its {split} speakers.")
+    for split, phoneme in product(("train", "test"), ("aa", "ao")):
+        require((split, phoneme) in seen, path, f"it has no {phoneme} among its {split} speakers.")

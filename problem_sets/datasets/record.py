@@ -1,6 +1,8 @@
 """What every data set has in common."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, is_dataclass
 from pathlib import Path
 from typing import ClassVar, Literal, Self
@@ -80,6 +82,25 @@ class Record:
             "The text describes the real data, so its numbers will differ from the ones computed "
             f"here. To get the files, run `{DATA_COMMAND}`, or put {files} in `data/`."
         )
+
+
+def require(condition: object, where: object, fault: str) -> None:
+    """Unless the condition holds, refuse the file or the place in it that `where` names."""
+    if not condition:
+        raise DataError(f"{where}: {fault}")
+
+
+@contextmanager
+def reading(path: Path, kind: str) -> Iterator[None]:
+    """Turn whatever a library raises on a bad file into a `DataError` that names the file."""
+    try:
+        yield
+    except DataError:
+        raise
+    except Exception as error:  # Each decoder raises its own kinds, by where the damage lies.
+        if isinstance(error, OSError) and error.strerror:
+            raise DataError(f"{path} cannot be read: {error.strerror}.") from error
+        raise DataError(f"{path} is truncated, damaged or not {kind} ({error}).") from error
 
 
 def _canonical(value: object) -> bytes:

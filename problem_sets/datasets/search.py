@@ -1,6 +1,7 @@
 """Finding a data set's files, and loading it."""
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,11 +9,13 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import TypeVar
 
-from problem_sets.datasets.record import Record
+from problem_sets.datasets.record import Record, reading, require
 from problem_sets.errors import DataError
 from problem_sets.paths import BUNDLED, find_root
 
 R = TypeVar("R", bound=Record)
+
+_TABLES = {"txt", "csv", "tsv", "dat", "data", "xls", "xlsx", "ods", "npy", "gz"}
 
 
 def hand_over(imported: str) -> None:
@@ -41,27 +44,45 @@ def data_folders() -> list[Path]:
 
 
 def find_files(kind: type[Record], folders: Sequence[Path] | None = None) -> list[Path] | None:
-    """The set's files, from the first folder that has any of them. None if no folder does.
+    """The set's files, from the first place that has any of them. None if no place does.
 
-    A file may lie directly in the folder, or in a subfolder named after the set. Files directly
-    in the folder come first, so what a user drops there wins over a download.
+    The places are each folder and then its subfolder named after the set, so what a user drops
+    there wins over a download. Failing those, nearly right names and other subfolders count too.
     """
-    for folder in data_folders() if folders is None else folders:
-        for place in (folder, folder / kind.name):
-            found = [
-                next((place / name for name in names if _is_there(place / name)), None)
-                for names in kind.files
-            ]
-            present = [path for path in found if path]
-            if len(present) == len(found):
-                return present
-            if present:
-                missing = [names[0] for names, p in zip(kind.files, found, strict=True) if not p]
-                raise DataError(
-                    f"The {kind.name} data in {place} is incomplete: it has "
-                    f"{', '.join(path.name for path in present)} but lacks {', '.join(missing)}."
-                )
+    folders = data_folders() if folders is None else folders
+    wanted = {name for names in kind.files for name in names}
+    for place in (place for folder in folders for place in (folder, folder / kind.name)):
+        with reading(place, "a folder"):
+            paths = sorted(place.iterdir()) if place.is_dir() else []
+        if any(path.name in wanted for path in paths):
+            return _choose(kind, place, paths)
+    keys = set(map(_key, wanted))
+    for folder in folders:
+        paths = [p for pattern in ("*", "[!.]*/*", "[!.]*/*/*") for p in folder.glob(pattern)]
+        if near := sorted(p for p in paths if _key(p.name) in keys and not p.is_dir()):
+            fault = f"keep them in one folder, named {kind.name}."
+            require(len({p.parent for p in near}) == 1, ", ".join(map(str, near)), fault)
+            return _choose(kind, near[0].parent, near)
     return None
+
+
+def _key(name: str) -> tuple[str, frozenset[str]]:
+    """What is left of a name without its case, punctuation, "(1)", and the endings of tables."""
+    stem, *endings = name.lower().split(".")
+    return re.sub(r"\(\d+\)|[\W_]", "", stem), frozenset(endings) - _TABLES
+
+
+def _choose(kind: type[Record], place: Path, paths: list[Path]) -> list[Path]:
+    found, missing = [], []
+    for names in kind.files:
+        exact = [place / name for name in names if place / name in paths]
+        near = exact[:1] or [path for path in paths if _key(path.name) in map(_key, names)]
+        require(len(near) < 2, " and ".join(map(str, near)), f"name one of them {names[0]}.")
+        found += near
+        missing += [] if near else [names[0]]
+    fault = f"it has {', '.join(path.name for path in found)} but lacks {', '.join(missing)}."
+    require(not missing, f"The {kind.name} data in {place} is incomplete", fault)
+    return found
 
 
 def load(kind: type[R]) -> R:
@@ -71,14 +92,3 @@ def load(kind: type[R]) -> R:
         return replace(kind.stand_in(), origin="stand-in")
     data = kind.read(*paths)
     return replace(data, origin="course" if data.digest() == kind.checksum else "own")
-
-
-def _is_there(path: Path) -> bool:
-    """Unlike `Path.exists`, this lets no broken link or locked folder pass for an absent file."""
-    try:
-        path.lstat()
-    except (FileNotFoundError, NotADirectoryError):
-        return False
-    except OSError as error:
-        raise DataError(f"{path.parent} cannot be searched: {error.strerror}.") from error
-    return True

@@ -1,264 +1,188 @@
-"""Reading tables from text files. What could be read in two ways is refused, with the line."""
+"""Finding the table in a text file, for NumPy to parse. What is ambiguous is refused."""
 
 import csv
+import io
 import re
-import statistics
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import compress, islice, takewhile
 from pathlib import Path
+from statistics import mode
+from typing import Any
+from unicodedata import normalize
 
 import numpy as np
-from numpy.typing import NDArray
+from charset_normalizer import from_bytes
 
-from problem_sets.errors import DataError
+from problem_sets.datasets.record import reading, require
 
-MAX_BYTES = 50_000_000
-MAX_LINES = 2_000_000
+_SAMPLE = 100  # lines from which the layout is judged
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "latin_1"]  # The last reads any code page's numbers.
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d+|\.)?|[.,]\d+)([eE][-+]?\d+)?")
+_MISSING = r"(?i:[-+]?(?:nan|inf|infinity)|n/?a|<na>|null|none|missing|#n/?[adv]\b|#[^\s,;]+[!?])"
+_LABEL = re.compile(rf"(?!{_MISSING}$)\W*[^\W\d]|\d+([-/.])\d\d?\1\d|\d+:\d\d")  # word, date, time
+_COMMENT = re.compile(rf"\s*(?!{_MISSING})[#%]+")
+_COMMAS = "a comma could be a decimal comma or a separator. Write numbers as in 1234.5."
 
-_MISSING = re.compile(r"|na|n/a|<na>|null|none|missing|#n/a|#\S+[!?]", re.IGNORECASE)
-_COMMENT = re.compile(r"\s*[#%]+(\s|$)")
-_COMMA_IN_NUMBER = re.compile(r"[-+]?[\d.]*,\d[\d.,]*([eE][-+]?\d+)?")
-_ROW_NAMES = ("", "row.names", "unnamed: 0", "index")
-
-
-@dataclass(frozen=True)
-class Table:
-    """The cells of a text file: rows of equal length, each with its line number, and any header."""
-
-    path: Path
-    header: list[str] | None
-    rows: list[list[str]]
-    lines: list[int]
-
-    @property
-    def width(self) -> int:
-        return len(self.rows[0])
-
-    def error(self, row: int, cause: str) -> DataError:
-        return DataError(f"{self.path}, line {self.lines[row]}: {cause}")
-
-    def numbers(self, columns: Sequence[int]) -> NDArray[np.float64]:
-        """The given columns, which must hold finite numbers."""
-        cells = (row[j] for row in self.rows for j in columns)
-        values = np.fromiter(map(_number, cells), np.float64).reshape(len(self.rows), -1)
-        if not np.isfinite(values).all():
-            i, j = np.argwhere(~np.isfinite(values))[0]
-            raise self.error(i, f"column {columns[j] + 1} {_fault(self.rows[i][columns[j]])}")
-        return values
-
-    def matrix(self) -> NDArray[np.float64]:
-        """All columns as numbers, without a column that the header marks as row numbers."""
-        first = [row[0] for row in self.rows]
-        if self.header and self.width > 1 and self.header[0].lower() in _ROW_NAMES:
-            if all(map(str.isdecimal, first)) and len(set(first)) == len(first):
-                return self.numbers(range(1, self.width))
-            if not self.header[0]:
-                raise self.error(
-                    0,
-                    "column 1 has no name in the header. Name it, or delete it if it is an index.",
-                )
-        values = self.numbers(range(self.width))
-        if self.width > 1 and len(values) > 2 and _counts(values[:, 0].tolist()):
-            raise self.error(
-                0,
-                f"column 1 counts {', '.join(first[:3])} and so on, like an index. Delete it, or "
-                "move it to another place if it is data.",
-            )
-        return values
+Columns = list[tuple[str, np.ndarray]]
 
 
-def read_numbers(path: Path) -> NDArray[np.float64]:
-    """A file of finite numbers, as a 2-D array with one row a line."""
-    return read_table(path).matrix()
+class _Text:
+    def __init__(self, path: Path) -> None:
+        require(path.stat().st_size <= 50e6, path, "the limit is 50 MB. Use part of the file.")
+        self.path, self.data = path, path.read_bytes()
+        self.encoding = from_bytes(self.data, cp_isolation=_ENCODINGS, threshold=np.inf)[0].encoding
+
+    def raw(self, start: int) -> Iterator[str]:
+        return islice(io.TextIOWrapper(io.BytesIO(self.data), self.encoding), start - 1, None)
+
+    def lines(self, start: int = 1, comments: bool = False) -> Iterator[tuple[int, str]]:
+        """The lines that hold cells, with their numbers, and without empty cells at their ends."""
+        for n, line in enumerate(self.raw(start), start):
+            if not line.isascii():
+                line = normalize("NFKC", line).replace("\N{MINUS SIGN}", "-").lstrip("\ufeff")
+            if '"' in line:
+                line = re.sub(r'([,;])\s+"', r'\1"', line.lstrip(" "))
+            if (line := line.rstrip(",; \t\n")) and (comments or not _COMMENT.match(line)):
+                yield n, line
 
 
-def read_table(path: Path, rows_expected: int | None = None) -> Table:
-    """Split a file at spaces, tabs, commas or semicolons, skipping blank lines and comments.
+def read_table(path: Path, length: int = 1, numeric: str = ".*") -> Columns:
+    """Each column's name, in lower case or empty, and its finite floats or else its strings.
 
-    A first row such as `0` may be a column number. It is data if that makes `rows_expected` rows.
+    A first row such as `0 1 2` is column numbers, unless it is needed to make `length` rows. A
+    marked column of row numbers is left out. Only columns whose names match `numeric` are parsed.
     """
-    numbers, lines = _content(path)
-    separator = statistics.mode(map(_separator, lines[1:10] or lines))
-    try:
-        rows = [_split(line, separator) for line in lines]
-        if separator == " " and "\t" in lines[0]:
-            # Between tabs, a header's names may contain spaces, and its first may be blank.
-            names = _split(lines[0], "\t")
-            if len(names) == len(rows[-1]) and (not names[0] or all(map(_is_name, names))):
-                rows[0] = names
-    except csv.Error as error:
-        raise DataError(f"{path} is not a table: {error}.") from error
-
-    table = Table(path, None, rows, numbers)
-    if _has_header(table, rows_expected):
-        if len(rows) == 1:
-            raise table.error(0, "this looks like a header, but no rows of numbers follow it.")
-        header = rows[0]
-        split_number = separator == "," and len(header) == 1 and '"' not in lines[1]
-        if len(header) == len(rows[1]) - 1 and rows[1][0].isdecimal() and not split_number:
-            header = ["", *header]  # R gives its column of row names no heading.
-        table = Table(path, header, rows[1:], numbers[1:])
-    elif separator == ",":
-        _refuse_split_numbers(table, lines)
-    _require_rectangle(table, numbers[0])
-    return table
+    with reading(path, "a table in plain text"):
+        text = _Text(path)
+        head = dict(islice(text.lines(), _SAMPLE))
+        separator = _separator(path, list(head.values()))
+        start, width, rows = _body(path, head, separator)
+        above = [line for _, line in takewhile(lambda x: x[0] < start, text.lines(comments=True))]
+        firsts = [row[0] for row in rows]
+        quoted = all(line[0] == '"' for line in [*above[-1:], head[start]])
+        names = _names(above, width, separator, row_names=quoted or _counts(firsts))
+        floats = [
+            bool(re.fullmatch(numeric, name))
+            and any(row[j] and not _LABEL.match(row[j]) for row in rows if j < len(row))
+            for j, name in enumerate(names)
+        ]
+        columns = _parse(text, start, separator, floats)
+    top, headed = list(compress(rows[0], floats)), any(names) and start - 1 in head
+    if _counts(top) and top != ["1"] and not headed and len(columns[0]) not in (1, length):
+        require(top[1:], path, "the first 0 may be a header. Delete it, or put a name above it.")
+        columns = [column[1:] for column in columns]
+    marked = any(names[1:]) and names[0] in ("", "row.names", "unnamed: 0", "index")
+    index = marked and all(map(str.isdecimal, firsts)) and len(set(firsts)) == len(firsts)
+    return list(zip(names, columns, strict=True))[index:]
 
 
-def check_size(path: Path) -> None:
-    """Refuse a file that is too large, before reading any of it."""
-    try:
-        size = path.stat().st_size
-    except OSError as error:
-        raise DataError(f"{path} cannot be read: {error.strerror}.") from error
-    if size > MAX_BYTES:
-        raise DataError(
-            f"{path} has {size:,} bytes, and the limit is {MAX_BYTES // 10**6} MB. Use part of it."
+def _parse(text: _Text, start: int, separator: str | None, floats: list[bool]) -> list[np.ndarray]:
+    def load(lines: Iterator[str], number: Callable[[str], float] | None) -> list[np.ndarray]:
+        kinds = [(str(j), float if is_float else object) for j, is_float in enumerate(floats)]
+        converters: Any = {j: number for j, is_float in enumerate(floats) if is_float and number}
+        table = np.loadtxt(lines, kinds, None, separator, converters, ndmin=1, quotechar='"')
+        columns = [table[name] for name, _ in kinds]
+        if not all(np.isfinite(column).all() for column in compress(columns, floats)):
+            raise ValueError("a number is not finite")
+        return columns
+
+    if all(floats):
+        with suppress(ValueError):  # Most files need no tidying, which costs as much as parsing.
+            return load(text.raw(start), None)
+    mark = re.compile(r'\d,\d[^,"]*"' if separator == "," else r",\d")  # of a decimal comma
+    marked = (x for _, x in text.lines(start) if (separator != "," or '"' in x) and mark.search(x))
+    cells = [cell for line in islice(marked, _SAMPLE) for cell in _split(line, separator)]
+    commas = [cell for cell in cells if "," in cell and _NUMBER.fullmatch(cell)]
+    if commas and separator != ";":  # Is 1,234 more than a thousand?
+        require(
+            not all(re.fullmatch(r"-?[1-9]\d?\d?,\d{3}", c) for c in commas), text.path, _COMMAS
         )
 
+    def number(cell: str) -> float:
+        return np.nan if commas and "." in cell else float(cell.replace(",", "."))
 
-def _content(path: Path) -> tuple[list[int], list[str]]:
-    """The numbers and the text of the lines that hold cells."""
-    check_size(path)
     try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise DataError(f"{path} is not UTF-8 text. Save it as plain text in UTF-8.") from error
-    except OSError as error:
-        raise DataError(f"{path} cannot be read: {error.strerror}.") from error
-    if text.count("\n") > MAX_LINES:
-        raise DataError(f"{path} is over the limit of {MAX_LINES:,} lines. Use part of it.")
-    text = text.replace("\N{MINUS SIGN}", "-")
-    lines = text.rstrip(",; \t\n").split("\n")  # Spreadsheets end in rows of empty cells.
-    kept = [i for i, line in enumerate(lines) if line.strip() and not _COMMENT.match(line)]
-    if not kept:
-        raise DataError(f"{path} is empty.")
-    return [i + 1 for i in kept], [lines[i] for i in kept]
-
-
-def _separator(line: str) -> str:
-    if ";" in line:
-        return ";"
-    # In "1,5 2,5" the commas lie inside the cells.
-    return "," if "," in line and not re.search(r"[^,\s]\s+[^,\s]", line) else " "
-
-
-def _split(line: str, separator: str) -> list[str]:
-    """The cells of a line, without empty ones at its end."""
-    if separator == " ":
-        if '"' not in line:
-            return line.split()
-        line = " ".join(line.split())
-    if '"' in line:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    else:
-        cells = line.split(separator)
-    cells = [cell.strip() for cell in cells]
-    while len(cells) > 1 and not cells[-1]:
-        cells.pop()
-    return cells
-
-
-def _number(cell: str) -> float:
-    try:
-        return float(cell)
+        return load((line for _, line in text.lines(start)), number if commas else None)
     except ValueError:
-        return np.nan
+        like = "1234,5" if commas else "1234.5"
+        for n, line in text.lines(start):  # Slowly, to say where.
+            row, where = _split(line, separator), f"{text.path}, line {n}"
+            require(len(row) == len(floats), where, f"its width is {len(row)}, not {len(floats)}.")
+            for j, cell in compress(enumerate(row, 1), floats):
+                fault = f"column {j} holds {cell[:40]!r}, not a finite number like {like}."
+                require(_NUMBER.fullmatch(cell) and np.isfinite(number(cell)), where, fault)
+        raise
 
 
-def _is_name(cell: str) -> bool:
-    """Whether a cell is a word, and not a number, a mistyped one or a mark for a missing one."""
-    return bool(
-        re.match(r"[^\w]*[^\W\d]", cell)
-        and not _MISSING.fullmatch(cell)
-        and not _is_infinite_or_nan(cell)
-    )
+def _split(line: str, separator: str | None) -> list[str]:
+    line = line if separator else " ".join(line.split())
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator or " "))]
 
 
-def _is_infinite_or_nan(cell: str) -> bool:
-    return cell.lower().lstrip("+-") in ("nan", "inf", "infinity") or np.isinf(_number(cell))
+def _counts(cells: list[str]) -> bool:
+    return any(cells == [str(first + j) for j in range(len(cells))] for first in (0, 1))
 
 
-def _counts(values: list[float]) -> bool:
-    return values[0] in (0, 1) and all(v == values[0] + i for i, v in enumerate(values))
+def _separator(path: Path, head: list[str]) -> str | None:
+    """A semicolon, a comma, or None for spaces and tabs."""
+    head = [re.sub(r'"[^"]*"', "q", line).strip() for line in head]
+    gap = re.compile(r"[^,\s]\s+(?!\d+:\d|[AP]M)[^,\s]")  # as in "1,5 2,5", but not in a time stamp
+    votes = [";" if ";" in x else "," if "," in x and not gap.search(x) else None for x in head]
+    if (separator := mode(votes[::-1] or [None])) != ",":
+        return separator
+    # Lines such as "1,5" are one number or two, and lines such as "1,5,2,5" two or four.
+    pair = r"[-+]?\d+,\d+([eE][-+]?\d+)?"
+    pairs = list(takewhile(re.compile(rf"-?\d+|{pair}(, ?{pair})*").fullmatch, head[::-1]))
+    header, body = head[-len(pairs) - 1] if len(pairs) < len(head) else "", "\n".join(pairs)
+    count = max((line.count(",") for line in pairs), default=0)
+    if len(re.findall(r",\S" if count == 1 else ",", header)) < count:
+        decimal = re.search(r"\d,0\d|-0,\d|[eE]|^-?\d+$", body, re.M)  # not as whole numbers are
+        if count == 1 and decimal:
+            return None
+        whole = not decimal and "," not in header and re.search(r",\d\d+$", body, re.M)
+        require(count > 1 and whole, path, _COMMAS)
+    # And "1,234.5" is one number or two, unless a header has two names.
+    grouped = all(re.fullmatch(r"-?\d{1,3}(,\d{3})+\.\d+", line) for line in head[1:] or head)
+    require(not grouped or (head[1:] and re.search(r"[^\W\d],", head[0])), path, _COMMAS)
+    return ","
 
 
-def _fault(cell: str) -> str:
-    """What is wrong with a cell that should hold a number."""
-    if not cell:
-        return "is empty."
-    shown = repr(cell if len(cell) <= 40 else cell[:40] + "...")
-    if _is_infinite_or_nan(cell):
-        return f"holds {shown}, which is not finite."
-    if _COMMA_IN_NUMBER.fullmatch(cell):
-        return (
-            f"holds {shown}, with a decimal comma or a thousands separator. Write numbers as in "
-            "1234.5, and keep to one separator between them."
-        )
-    return f"holds {shown}, which is not a number."
+def _body(
+    path: Path, head: dict[int, str], separator: str | None
+) -> tuple[int, int, list[list[str]]]:
+    """The first line of data, the table's width, and the cells of its first rows."""
+    tabbed = {n for n, x in head.items() if all(map(_LABEL.match, x.strip().split("\t")))}
+    rows = {n: _split(x, "\t" if n in tabbed and "\t" in x else separator) for n, x in head.items()}
+    shapes = {n: tuple(bool(_NUMBER.fullmatch(cell)) for cell in row) for n, row in rows.items()}
+    require(any(map(any, shapes.values())), path, "it has no rows of numbers such as 1234.5.")
+    usual = mode(shape for shape in reversed(shapes.values()) if any(shape))
+
+    def is_data(n: int) -> bool:
+        """Whether a line is a row, perhaps a faulty one, and not a title or a header."""
+        numbers = [cell for cell in rows[n] if _NUMBER.fullmatch(cell)]
+        if numbers and _counts(numbers) and len(numbers) == len(usual) - 1:
+            return False  # It numbers the columns that follow an index.
+        if any(map(_LABEL.match, rows[n])):
+            alike = shapes[n][: len(usual)] == usual[: len(shapes[n])]
+            return any(shapes[n]) and (alike or len(shapes[n]) == len(usual))
+        return bool(re.search(r"\w", head[n]))
+
+    first = min(n for n in rows if shapes[n] == usual)
+    start = min([first, *takewhile(is_data, [n for n in reversed(rows) if n < first])])
+    return start, len(usual), [row for n, row in rows.items() if n >= start]
 
 
-def _has_header(table: Table, rows_expected: int | None) -> bool:
-    first = table.rows[0]
-    named = first[1:] if len(first) > 1 and not first[0] else first
-    if all(map(_is_name, named)):
-        return True
-    if all(map(str.isdecimal, named)) and _counts([float(cell) for cell in named]):
-        if not first[0]:
-            return True  # As pandas writes it: ",0,1,2", with the index below the blank.
-        if len(table.rows) not in (1, rows_expected) and first != ["1"]:
-            raise table.error(
-                0,
-                f"the row that starts {' '.join(first[:4])} may be column numbers or data. Delete "
-                "it if it is a header, or put a row of names above it if it is data.",
-            )
-    below = table.rows[1] if len(table.rows) > 1 else []
-    for j, (cell, lower) in enumerate(zip(first, below, strict=False)):
-        if _is_name(cell) and not _is_name(lower):
-            raise table.error(
-                0,
-                f"the first row is partly numbers and partly not: column {j + 1} {_fault(cell)} "
-                "Make it a header with a name for each column, or a row of numbers.",
-            )
-    return False
-
-
-def _refuse_split_numbers(table: Table, lines: list[str]) -> None:
-    """Refuse a file without a header whose commas may lie inside its numbers."""
-    advice = (
-        "may be one number with a decimal comma or a thousands separator, or two numbers. Write "
-        "numbers as in 1234.5, or add a header row if the commas do separate columns."
-    )
-    one_number = re.compile(r"[-+]?(\d+(,\d+([eE][-+]?\d+)?)?|\d{1,3}(,\d{3})+(\.\d+)?)")
-    if all(one_number.fullmatch(line.strip()) for line in lines):
-        i = next(i for i, line in enumerate(lines) if "," in line)
-        raise table.error(i, f"{lines[i].strip()[:40]!r} {advice}")
-    if any("." in line for line in lines):
-        return
-    for i, line in enumerate(lines):
-        if match := re.search(r"-?\d+,0\d+|-0,\d+", line):  # No whole number is written so.
-            raise table.error(i, f"{match[0]!r} {advice}")
-    if all(re.fullmatch(r"\s*-?\d+,\d(,\s*-?\d+,\d)*\s*", line) for line in lines):
-        raise table.error(0, f"{','.join(table.rows[0][:2])!r} {advice}")
-
-
-def _require_rectangle(table: Table, first_line: int) -> None:
-    width = statistics.mode(map(len, table.rows))
-    if table.header is not None and len(table.header) != width:
-        raise DataError(
-            f"{table.path}, line {first_line}: the header has {_some(len(table.header), 'name')}, "
-            f"but the rows have {_some(width, 'cell')}. Look for a title, an empty column, a "
-            "decimal comma, or a name that contains a space and needs quotes."
-        )
-    for i, row in enumerate(table.rows):
-        if not any(row):
-            raise table.error(i, "every cell is empty. Fill the row in, or delete it.")
-        if len(row) != width:
-            raise table.error(
-                i,
-                f"the row has {_some(len(row), 'cell')}, but others have {width}. "
-                "Look for a missing value, a decimal comma, a title or a cut-off file.",
-            )
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+def _names(above: list[str], width: int, separator: str | None, row_names: bool) -> list[str]:
+    """The last line above the data with a name for each column, be it a comment."""
+    headers = []
+    for line in reversed(above):
+        comment = _COMMENT.match(line)
+        tab = "\t" if "\t" in line and not separator else separator
+        for between in (",", tab, separator, None) if comment else (tab, separator):
+            names = _split(line[comment.end() if comment else 0 :].lower(), between)
+            if len(names) == width - 1 and row_names and not comment:
+                names = ["", *names]  # R gives its row names no heading.
+            headers += [names] if len(names) == width else []
+    # A row of units repeats itself, and the row of names above it does not.
+    return max(headers, key=lambda names: len(set(names)), default=[""] * width)

@@ -3,9 +3,11 @@
 import contextlib
 import hashlib
 
+import numpy as np
 import pytest
 
 from problem_sets.datasets.search import data_folders
+from problem_sets.datasets.text import read_table
 from problem_sets.errors import DataError
 
 
@@ -16,6 +18,10 @@ def refused(path, cause):
         yield
     assert str(path) in str(caught.value)
     assert "\n" not in str(caught.value)
+
+
+def read_numbers(path):
+    return np.column_stack([column for _, column in read_table(path) if column.dtype == float])
 
 
 def published_file(kind):

@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+import struct
 from dataclasses import replace
 
 import numpy as np
@@ -149,6 +150,20 @@ def test_mask_formats(own, stand_in, make):
     np.testing.assert_array_equal(helpers.load_cheetah().mask, stand_in.mask)
 
 
+@pytest.mark.parametrize("bits", [1, 4, 8])
+@pytest.mark.parametrize("palette", [(0, 255), (255, 0)])
+def test_a_mask_with_a_palette_of_two_colors(own, stand_in, bits, palette):
+    """Written by hand, since Pillow chooses the depth itself."""
+    indices = (stand_in.mask ^ bool(palette[0]))[::-1, :, None].astype(np.uint8)
+    rows = np.packbits(np.unpackbits(indices, axis=2)[..., -bits:].reshape(255, -1), axis=1)
+    pixels = np.pad(rows, ((0, 0), (0, -rows.shape[1] % 4))).tobytes()
+    header = struct.pack(
+        "<2sI4xI3I2H16x2I", b"BM", 62 + len(pixels), 62, 40, 270, 255, 1, bits, 2, 2
+    )
+    (own / MASK).write_bytes(header + bytes(np.repeat(palette, 4).tolist()) + pixels)
+    np.testing.assert_array_equal(helpers.load_cheetah().mask, stand_in.mask)
+
+
 @pytest.mark.parametrize(
     ("first", "fmt", "delimiter"), [(1, "%d", " "), (0, "%d", ","), (0, "%.7e", "\t")]
 )
@@ -174,7 +189,7 @@ def test_incomplete_set(own, name):
 def test_truncated_file(own, name, kept):
     content = (own / name).read_bytes()
     (own / name).write_bytes(content[: int(kept * len(content))])
-    assert_refused(name, "empty|truncated|cannot be read|8 rows|lacks the variable|not a MAT")
+    assert_refused(name, "no rows|truncated|8 rows|lacks the variable|not a MAT")
 
 
 @pytest.mark.parametrize("name", [TRAINING, PRIOR_2, ALPHA])
@@ -206,7 +221,7 @@ def test_bad_variable(own, name, variable, value, cause):
 @pytest.mark.parametrize(
     ("name", "make", "cause"),
     [
-        (MASK, lambda a: Image.fromarray(a[1:] > 80), "254 rows and 270 columns.*255 and 270"),
+        (MASK, lambda a: Image.fromarray(a[1:] > 80), r"\(254, 270\).*\(255, 270\)"),
         (MASK, lambda a: Image.fromarray(0 * a), "two gray levels.*has 1"),
         (MASK, Image.fromarray, "two gray levels"),
         (IMAGE, lambda a: Image.fromarray(np.dstack([a, a, a // 2])), "in color"),

@@ -1,15 +1,16 @@
 """The downloader, against a server of our own on the loopback address."""
 
 import hashlib
-import shutil
 import socket
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pooch
 import pytest
 
-from problem_sets.datasets import download
+from problem_sets.cli import main
+from problem_sets.datasets import download, fetch
 from problem_sets.datasets.download import download_missing
 from problem_sets.datasets.record import Download, Record
 from problem_sets.datasets.search import find_files
@@ -22,21 +23,19 @@ INSTALLED = {"toy": None, "toy/a.txt": FILES["a.txt"], "toy/b.txt": FILES["b.txt
 class Handler(BaseHTTPRequestHandler):
     """Serves /BEHAVIOR/NAME. Only b.txt misbehaves, so a failure comes after a success."""
 
-    def do_HEAD(self):
-        self.server.requests.append(f"HEAD {self.path}")
-        if self.path.startswith("/silent/"):
-            self.server.closing.wait()
-            return
-        self.send_response(200)
-        self.end_headers()
-
     def do_GET(self):
         self.server.requests.append(f"GET {self.path}")
         self.server.on_get()
         _, behavior, name = self.path.split("/")
         behavior, body = behavior if name == "b.txt" else "good", FILES[name]
-        if behavior == "gone":
-            self.send_error(404)
+        if behavior.endswith("-once"):
+            again = self.server.requests.count(f"GET {self.path}") > 1
+            behavior = "good" if again else behavior.removesuffix("-once")
+        if behavior in ("gone", "busy"):
+            self.send_error(404 if behavior == "gone" else 503)
+            return
+        if behavior == "silent":
+            self.server.closing.wait()
             return
         self.send_response(200)
         self.send_header("Content-Length", str(len(body)))
@@ -53,7 +52,15 @@ class Handler(BaseHTTPRequestHandler):
 def online(places, monkeypatch):
     monkeypatch.delenv("PROBLEM_SETS_OFFLINE", raising=False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(download, "_silent_hosts", set())
+    monkeypatch.setattr(download, "TIMEOUT", (3, 0.5))
+
+
+@pytest.fixture(autouse=True)
+def pauses(monkeypatch):
+    """The seconds that pooch would have slept."""
+    pauses = []
+    monkeypatch.setattr(time, "sleep", pauses.append)
+    return pauses
 
 
 @pytest.fixture
@@ -77,13 +84,21 @@ def no_server():
 
 def toy(*sources):
     class Toy(Record):
-        name = "toy"
+        name, credit, checksum = "toy", "a toy", "none"
         files = (("a.txt", "a.csv"), ("b.txt",))
         downloads = tuple(
             Download(name, hashlib.sha256(body).hexdigest(), tuple(f"{s}/{name}" for s in sources))
             for name, body in FILES.items()
             if sources
         )
+
+        @classmethod
+        def read(cls, *paths):
+            return cls()
+
+        @classmethod
+        def stand_in(cls):
+            return cls()
 
     return Toy
 
@@ -114,8 +129,7 @@ def test_success_is_silent_and_happens_once(places, server, capfd, caplog):
     ("behavior", "cause"),
     [("wrong", "wrong checksum"), ("cut", "broke off"), ("stalled", "broke off"), ("gone", "404")],
 )
-def test_a_failure_leaves_nothing(places, server, monkeypatch, behavior, cause):
-    monkeypatch.setattr(download, "TIMEOUT", (3, 1))
+def test_a_failure_leaves_nothing(places, server, behavior, cause):
     message = download_missing(toy(f"{server.url}/{behavior}"), places.root)
     assert "could not be downloaded" in message
     assert cause in message
@@ -130,17 +144,32 @@ def test_sources_are_tried_in_turn(places, server, no_server):
     assert not any("spare" in request for request in server.requests)
 
 
-def test_no_server(places, no_server):
-    assert "no connection to 127.0.0.1" in download_missing(toy(no_server), places.root)
-    assert tree(places.data) == {}
+@pytest.mark.parametrize("behavior", ["busy", "silent", "cut"])
+def test_one_bad_answer_is_not_final(places, server, behavior):
+    message = download_missing(toy(f"{server.url}/{behavior}-once"), places.root)
+    assert (message.split()[0], tree(places.data)) == ("Downloaded", INSTALLED)
 
 
-def test_a_silent_host_is_waited_for_once(places, server, monkeypatch):
-    monkeypatch.setattr(download, "PATIENCE", 1.0)
-    kind = toy(f"{server.url}/silent", f"{server.url}/silent")
-    for _ in range(2):
-        assert "no connection" in download_missing(kind, places.root)
-    assert (server.requests, tree(places.data)) == (["HEAD /silent/a.txt"], {})
+def test_without_a_connection_there_is_no_waiting(places, no_server, pauses):
+    message = download_missing(toy(no_server, f"{no_server}/spare"), places.root)
+    assert message.count("connecting to 127.0.0.1") == 1 and "refused" in message
+    assert (pauses, tree(places.data)) == ([], {})
+
+
+def test_a_failure_of_tls_is_named(places, server):
+    assert "SSL" in download_missing(toy(server.url.replace("http", "https")), places.root)
+
+
+@pytest.mark.parametrize(
+    ("behavior", "offline", "status"), [("good", "0", 0), ("gone", "0", 1), ("gone", "1", 0)]
+)
+def test_the_data_command_fails_if_a_download_does(
+    server, monkeypatch, capsys, behavior, offline, status
+):
+    monkeypatch.setenv("PROBLEM_SETS_OFFLINE", offline)
+    monkeypatch.setattr(fetch, "all_datasets", lambda: [toy(f"{server.url}/{behavior}")])
+    assert main(["data"]) == status
+    assert ("answered 404" in capsys.readouterr().err) == bool(status)
 
 
 def test_offline(places, server, monkeypatch):
@@ -154,7 +183,7 @@ def test_a_set_without_sources(places):
 
 
 @pytest.mark.parametrize("place", ["named", "data", "bundled"])
-@pytest.mark.parametrize("name", ["a.csv", "toy/b.txt"])
+@pytest.mark.parametrize("name", ["a.csv", "toy/b.txt", "hw3/B.TXT"])
 def test_one_file_of_the_users_anywhere_stops_it(places, server, monkeypatch, place, name):
     monkeypatch.setenv("PROBLEM_SETS_DATA", str(places.named))
     path = getattr(places, place) / name
@@ -187,20 +216,14 @@ def test_a_file_in_the_folders_place_is_kept(places, server):
     assert tree(places.data) == {"toy": b"mine"}
 
 
-@pytest.mark.parametrize("interrupted_move", range(4))  # pooch moves each file, and then we do.
-def test_an_interrupt_leaves_nothing(places, server, monkeypatch, interrupted_move):
-    (places.data / "toy").mkdir()
-    move, moves = shutil.move, iter(range(4))
+def test_an_interrupt_leaves_nothing(places, server, monkeypatch):
+    def interrupt(seconds):
+        raise KeyboardInterrupt
 
-    def interruptible(source, destination):
-        if next(moves) == interrupted_move:
-            raise KeyboardInterrupt
-        return move(source, destination)
-
-    monkeypatch.setattr(shutil, "move", interruptible)
+    monkeypatch.setattr(time, "sleep", interrupt)  # After a.txt has arrived, and b.txt has not.
     with pytest.raises(KeyboardInterrupt):
-        download_missing(toy(f"{server.url}/good"), places.root)
-    assert tree(places.data) == {"toy": None}
+        download_missing(toy(f"{server.url}/busy"), places.root)
+    assert tree(places.data) == {}
 
 
 def test_a_mistyped_data_folder_is_an_error(places, server, monkeypatch):

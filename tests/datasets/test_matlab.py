@@ -26,15 +26,15 @@ def test_a_file_cut_anywhere_is_refused(path, compressed):
     whole = path.read_bytes()
     for length in range(len(b"MATLAB"), len(whole) - 4):  # The last four may be a zlib checksum.
         path.write_bytes(whole[:length])
-        with refused(path, "truncated|lacks the variable b"):
+        with refused(path, "truncated|lacks the variable"):
             read_mat(path, "a", "b")
 
 
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"", "is empty"),
-        (b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM" + bytes(400), r"v7\.3 .*-v7"),
+        (b"", "truncated"),
+        (b"MATLAB 7.3 MAT-file".ljust(124) + b"\0\2IM" + bytes(400), r"v7\.3.*-v7"),
         (b"<!DOCTYPE html><html>" + b"Not found. " * 30, "not a MAT file"),
         (b"# Created by Octave\n# name: a\n# type: scalar\n1\n", "not a MAT file"),
     ],

@@ -43,6 +43,7 @@ def assert_is_small(data):
         {"sep": "\t"},
         {"quoting": csv.QUOTE_NONNUMERIC},
         {"quoting": csv.QUOTE_NONNUMERIC, "sep": " ", "index_label": False},
+        {"sep": ";", "decimal": ",", "encoding": "utf-16"},
         {"header": False},
         {"header": False, "index": False, "sep": " "},
         {"columns": COLUMNS[::-1]},
@@ -57,12 +58,12 @@ def test_text_forms(places, name, options):
 @pytest.mark.parametrize(
     ("row", "column", "value", "cause"),
     [
-        (2, "x.7", np.nan, "line 3: column 8 is empty"),
-        (2, "x.7", np.inf, "line 3: column 8 .*not finite"),
-        (3, "g", "AA", "line 4: the phoneme 'AA' is none of"),
-        (1, "speaker", "train.ann", "line 2: the speaker 'train.ann' is not of the form"),
-        (1, "speaker", "dev.dr1.ann.sa1", "line 2: .*train or test as the split"),
-        (5, "speaker", "test.dr1.ann.sa1", "line 6: the person ann is in both"),
+        (2, "x.7", np.nan, "line 3: column 8 holds ''"),
+        (2, "x.7", np.inf, "line 3: column 8 holds 'inf'"),
+        (3, "g", "AA", "row 3: the phoneme 'AA' is none of"),
+        (1, "speaker", "train.ann", "row 1: the speaker 'train.ann' is not split.dialect"),
+        (1, "speaker", "dev.dr1.ann.sa1", "row 1: .*split train or test"),
+        (5, "speaker", "test.dr1.ann.sa1", "row 5: ann is in both"),
         (5, "g", "iy", "no ao among its test speakers"),
         (1, "g", "iy", "no aa among its train speakers"),
     ],
@@ -80,8 +81,7 @@ def test_bad_cells(tmp_path, row, column, value, cause):
     [
         ({"columns": COLUMNS[1:]}, r"lacks the column x\.1\."),
         ({"columns": [*COLUMNS, "g"]}, "repeats the column g"),
-        ({"columns": COLUMNS[1:], "header": False}, "line 1: without a header.* 258 cells"),
-        ({"sep": ";", "decimal": ","}, "line 2: column 2 .*decimal comma"),
+        ({"columns": COLUMNS[1:], "header": False}, "without a header, it needs 256 numbers"),
     ],
 )
 def test_bad_tables(tmp_path, options, cause):
@@ -89,6 +89,11 @@ def test_bad_tables(tmp_path, options, cause):
     frame_of(SMALL).to_csv(path, **options)
     with refused(path, cause):
         Phoneme.read(path)
+
+
+def test_other_columns_are_ignored(places):
+    frame_of(SMALL).assign(age=[31, "NA", "old", 4, 5]).to_csv(places.data / "phoneme.data")
+    assert_is_small(helpers.load_phoneme())
 
 
 @needs_writer
@@ -103,8 +108,8 @@ def test_rdata(places):
             helpers.load_phoneme()
     for objects, cause in [
         ({"other": frame}, "no data frame named phoneme"),
-        ({"phoneme": frame.assign(**{"x.2": np.nan})}, r"row 1: x\.2 is missing"),
-        ({"phoneme": frame.assign(**{"x.2": frame.g})}, r"x\.2 is not numeric"),
+        ({"phoneme": frame.assign(**{"x.2": np.nan})}, r"x\.2 must hold only finite"),
+        ({"phoneme": frame.assign(**{"x.2": frame.g})}, r"x\.2 must hold only finite"),
     ]:
         rdata.write_rda(path, objects)
         with refused(path, cause):

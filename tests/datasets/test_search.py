@@ -6,8 +6,7 @@ import pytest
 
 from problem_sets.datasets.record import Record
 from problem_sets.datasets.search import load
-from problem_sets.datasets.text import read_numbers
-from tests.datasets.support import refused
+from tests.datasets.support import read_numbers, refused
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,10 +99,50 @@ def test_an_incomplete_set_is_not_completed_from_elsewhere(places):
         load(Pair)
 
 
+@pytest.mark.parametrize("folder", [".", "pair", "Pair", "hw3", "homework 3/hw3"])
+@pytest.mark.parametrize("name", ["{}.TXT", "{}.tsv", "{}.txt.txt", "{} (1).txt", "{}", "{}.txt"])
+def test_files_that_are_nearly_there_are_read(places, folder, name):
+    (places.data / folder).mkdir(parents=True, exist_ok=True)
+    for stem, value in (("A", "3"), ("b", "4")):
+        (places.data / folder / name.format(stem)).write_text(value)
+    assert (load(Pair).a.item(), load(Pair).b.item()) == (3, 4)
+
+
+def test_right_names_come_before_nearly_right_ones(places):
+    put(places.data / "old", 1)
+    (places.data / "A.txt").write_text("2")
+    put(places.bundled, 3)
+    assert load(Pair).a.item() == 3
+
+
+@pytest.mark.parametrize(
+    ("names", "cause"),
+    [
+        (["hw3/A.txt"], "it has A.txt but lacks b.txt"),
+        (["hw3/a.txt", "hw3/b.txt", "hw4/a.txt"], r"hw3.a\.txt, .*hw4.a\.txt: .*one folder"),
+        (["a.dat", "a.tsv", "b.txt"], r"a\.dat and .*a\.tsv: name one of them a\.txt"),
+        (["a.xlsx", "b.xlsx"], r"a\.xlsx: it has no rows of numbers"),
+    ],
+)
+def test_files_that_are_nearly_there_are_otherwise_named(places, names, cause):
+    for name in names:
+        (places.data / name).parent.mkdir(exist_ok=True)
+        (places.data / name).write_bytes(b"PK\3\4\0\xff")
+    with refused(places.data, cause):
+        load(Pair)
+
+
+def test_other_files_are_left_alone(places):
+    (places.data / "a").mkdir()
+    (places.data / "a.png").touch()
+    put(places.data / ".ipynb_checkpoints", 1)
+    assert load(Pair).origin == "stand-in"
+
+
 def test_a_damaged_set_is_no_reason_to_fall_back(places):
     put(places.bundled, 7)
     put(places.data, "nan")
-    with refused(places.data / "a.txt", "not finite"):
+    with refused(places.data / "a.txt", "no rows of numbers"):
         load(Pair)
 
 

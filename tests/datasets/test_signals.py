@@ -1,11 +1,9 @@
-import os
-
 import numpy as np
+import pandas as pd
 import pytest
 from pywt.data import demo_signal
 
 import helpers
-from problem_sets.datasets.text import MAX_BYTES
 from tests.datasets.support import refused
 
 
@@ -31,35 +29,63 @@ def test_shapes_must_agree(places):
         helpers.load_signals()
 
 
-def test_a_time_axis_is_not_taken_for_a_signal(places):
-    paths = save(places, [[0.1, 5], [0.2, 6]], [[0.1, 5.5], [0.2, 6.5]])
-    with refused(paths[0], "equal in signal 1.*time axis"):
+CLEAN, NOISY = np.random.default_rng(1).normal(size=(2, 30, 3)).round(4)
+INDEXES = {
+    "from 0": pd.RangeIndex(30),
+    "shuffled": pd.Index(np.random.default_rng(2).permutation(30)),
+    "seconds": pd.Index((np.arange(30) / 3).round(2), name="time"),
+    "stamps": pd.date_range("2024-01-01", periods=30, freq="min", name="when"),
+}
+
+
+def assert_read_rightly():
+    signals = helpers.load_signals()
+    assert (signals.clean.tolist(), signals.noisy.tolist()) == (CLEAN.tolist(), NOISY.tolist())
+
+
+@pytest.mark.parametrize(("sep", "decimal"), [",.", ",,", ";,", "\t,", " ."])
+@pytest.mark.parametrize("index", INDEXES)
+def test_an_index_or_a_time_is_not_taken_for_a_signal(places, index, sep, decimal):
+    for header in (False, True, ["a", "signal 2", "c"]):
+        for name, values in (("clean", CLEAN), ("noisy", NOISY)):
+            path, frame = places.data / f"{name}_signal.txt", pd.DataFrame(values, INDEXES[index])
+            frame.to_csv(path, sep=sep, decimal=decimal, header=header)
+        assert_read_rightly()
+
+
+@pytest.mark.parametrize("firsts", [(0, 1), (0, None), (None, 1)])
+def test_the_files_need_not_count_alike(places, firsts):
+    tables = [
+        values if first is None else np.column_stack([first + np.arange(30), values])
+        for first, values in zip(firsts, (CLEAN, NOISY), strict=True)
+    ]
+    save(places, *tables)
+    assert_read_rightly()
+
+
+@pytest.mark.parametrize("noisy", [CLEAN, np.column_stack([NOISY[:, :2], CLEAN[:, 2]])])
+def test_a_signal_without_noise_is_refused(places, noisy):
+    with refused(save(places, CLEAN, noisy)[0], "equal in signal .*a copy"):
         helpers.load_signals()
 
 
-def test_columns_must_be_in_one_order(places):
-    paths = save(places, [[5, 6]], [[5.5, 6.5]], header="a b")
-    paths[1].write_text("b a\n6.5 5.5\n")
-    with refused(paths[1], "different orders"):
-        helpers.load_signals()
+@pytest.mark.parametrize("comments", ["", "# "])
+def test_columns_are_paired_by_name(places, comments):
+    paths = save(places, CLEAN, NOISY, header="a b c")
+    np.savetxt(paths[1], NOISY[:, [1, 2, 0]], header="B c a", comments=comments)
+    assert_read_rightly()
 
 
-def test_a_wide_table_needs_a_header_to_show_that_it_is_not_transposed(places):
-    paths = save(places, np.zeros((4, 100)), np.ones((4, 100)))
-    with refused(paths[0], "Transpose it, or add a header"):
-        helpers.load_signals()
-    save(places, np.zeros((4, 100)), np.ones((4, 100)), " ".join(f"s{j}" for j in range(100)))
+def test_a_wide_table_needs_names_to_show_that_it_is_not_transposed(places):
+    def save_wide(name):
+        header = " ".join(name.format(j) for j in range(1, 101)).strip()
+        return save(places, np.zeros((4, 100)), np.ones((4, 100)), header)[1]
+
+    for name in ("", "{}", "V{}"):
+        with refused(save_wide(name), "Transpose it, or name each column"):
+            helpers.load_signals()
+    save_wide("s{}")
     assert helpers.load_signals().noisy.shape == (4, 100)
-
-
-def test_size_is_checked_before_either_file_is_parsed(places):
-    clean, noisy = save(places, [np.nan], [1])
-    os.truncate(noisy, MAX_BYTES + 1)
-    with refused(noisy, "limit is 50 MB"):
-        helpers.load_signals()
-    noisy.unlink()
-    with refused(clean.parent, "lacks noisy_signal.txt"):
-        helpers.load_signals()
 
 
 def test_stand_in(places):
@@ -80,5 +106,5 @@ def test_a_clean_signal_may_start_at_zero(places):
     paths[0].write_text("0\n0\n4\n")
     assert helpers.load_signals().clean.tolist() == [[0], [0], [4]]
     paths[0].write_text("0\n0\n0\n4\n")  # One row too many: the first is a column number.
-    with refused(paths[0], "column numbers or data"):
+    with refused(paths[0], "may be a header"):
         helpers.load_signals()

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -5,9 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from problem_sets.datasets import text
-from problem_sets.datasets.text import read_numbers
-from tests.datasets.support import refused
+from problem_sets.datasets.text import read_table
+from tests.datasets.support import read_numbers, refused
 
 VALUES = [[1.5, -2.0, 300.0], [0.25, 5.0, -6.5], [7.0, 0.008, 9.0]]
 CELLS = [["1.5", "-2", "3e2"], [".25", "+5.", "-6.5"], ["7", "8E-03", "9.0"]]
@@ -29,6 +30,9 @@ def test_every_layout_reads_the_same(path, separator, header):
         "\n\n" + "\n \n".join(lines) + "\n\n",
         "".join(f"  {line}{separator}\n" for line in lines),
         "# made by savetxt\n" + "\n".join(lines) + f"\n{separator * 2}\n",
+        "#by hand\n%and more\n" + "\n#a note\n".join(lines),
+        f"sep={separator}\n" + "\n".join(lines),
+        f"My 3 signals, in volts{separator * 2}\n{separator * 2}\n" + "\n".join(lines),
     ):
         path.write_bytes(content.encode())
         assert read_numbers(path).tolist() == VALUES
@@ -48,6 +52,21 @@ def test_every_layout_reads_the_same(path, separator, header):
         ('"1.5","2"\n"3","\N{MINUS SIGN}4"\n', [[1.5, 2], [3, -4]]),
         ('"","V1","V2"\n"1",1.5,2\n"2",3,4\n', [[1.5, 2], [3, 4]]),  # R's write.csv
         ('"V1" "V2"\n"1" 1.5 2\n"2" 3 4\n', [[1.5, 2], [3, 4]]),  # R's write.table
+        ("V1 V2\n1 1.5 2\n2 3 4\n", [[1.5, 2], [3, 4]]),
+        ('"";"V1";"V2"\n"1";1,5;2\n"2";3;4\n', [[1.5, 2], [3, 4]]),  # R's write.csv2
+        ("1,5;2,125\n3;4,5e-1\n", [[1.5, 2.125], [3, 0.45]]),
+        ("1,5 2,5\n3,5 4,5\n", [[1.5, 2.5], [3.5, 4.5]]),
+        ("7\t2\n3\t4,5\n", [[7, 2], [3, 4.5]]),
+        ('"1,5","2,5"\n', [[1.5, 2.5]]),
+        ("1,5e-3\n2,5e-3\n", [[0.0015], [0.0025]]),
+        ("Spannung, V\n1,25\n-0,5\n", [[1.25], [-0.5]]),
+        ("level\n" + "0\n" * 150 + "4,5\n", [[0]] * 150 + [[4.5]]),
+        ("0,1,2\n1.5,2.5,3.5\n", [[1.5, 2.5, 3.5]]),
+        ("t,0,1\n2024-01-01 12:00,1.5,2\n2024-01-01 12:01,3,4\n", [[1.5, 2], [3, 4]]),
+        ("when\tch 1\n1.2.2024 12:00\t1,5\n1.2.2024 12:01\t2\n", [[1.5], [2]]),
+        ("a,b,note\nV,V,-\n1.5,2,fine\n,,\n3,4,poor\n", [[1.5, 2], [3, 4]]),
+        ("My signals\n7 5\n3 9\n", [[7, 5], [3, 9]]),
+        ("sep=;\n7;5\n3;9\n", [[7, 5], [3, 9]]),
     ],
 )
 def test_right_values(path, content, expected):
@@ -65,36 +84,33 @@ def test_an_index_that_pandas_marks_is_left_out(path, separator, columns):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("1,5;2,5\n3,5;4,5\n", "line 1: column 1 .*decimal comma"),
-        ("1,5 2,5\n3,5 4,5\n", "line 1: column 1 .*decimal comma"),
-        ("7\t2\n3\t4,5\n", "line 2: column 2 .*decimal comma"),
-        ('"1,5","2,5"\n', "line 1: column 1 .*decimal comma"),
-        ("1,5\n-2,25\n", "line 1: '1,5' may be one number"),
-        ("1,5e-3\n2,5e-3\n", "line 1: .*may be one number"),
-        ("1,234.5\n2,345.5\n", "line 1: .*may be one number"),
-        ("1,25,2,75\n3,05,4,15\n", "line 2: '3,05' may be one number"),
-        ("1,5,2,5\n3,5,4,5\n", "line 1: '1,5' may be one number"),
-        ("level\n1,5\n2,5\n", "line 1: the header has 1 name, .*decimal comma"),
-        ("0,1,2\n1.5,2.5,3.5\n", "line 1: .*column numbers or data"),
-        ("1 2 3\n1.5 2.5 3.5\n", "line 1: .*column numbers or data"),
-        ("0\n1.5\n2.5\n", "line 1: .*column numbers or data"),
-        ("0 1.5\n1 2.5\n2 3.5\n", "line 1: column 1 counts .*index"),
-        ("t,a\n1.0,1.5\n2.0,2.5\n3.0,3.5\n", "line 2: column 1 counts .*index"),
-        (",b\n0.5,1.5\n0.7,2.5\n", "line 2: column 1 has no name"),
-        ("a 2.5\n1.5 2.5\n", "line 1: .*partly numbers"),
-        ("1.5x\n2.5\n", "line 1: column 1 holds '1.5x', which is not a number"),
+        ("1,5\n-2,25\n", "decimal comma or a separator"),
+        ("Spannung, V\n1,5\n-2,25\n", "decimal comma or a separator"),
+        ("1,234.5\n2,345.5\n", "decimal comma or a separator"),
+        ("1,234\t7\n987\t12,345\n", "decimal comma or a separator"),
+        ("1,25,2,75\n3,05,4,15\n", "decimal comma or a separator"),
+        ("1,5,2,5\n3,5,4,5\n", "decimal comma or a separator"),
+        ("2,5;1.234\n3,5;987,5\n", "line 1: column 2 holds '1.234', .*like 1234,5"),
+        ("2,5;1.234,5\n3,5;1.987,5\n", "line 1: column 2 holds '1.234,5'"),
+        ("0\n1.5\n2.5\n", "the first 0 may be a header"),
+        ("a 2.5\n1.5 2.5\n", "line 1: column 1 holds 'a'"),
+        ("about 3.5,2.5\n1.5,2.5\n4,5.5\n", "line 1: column 1 holds 'about 3.5'"),
+        ("1.5x\n2.5\n", "line 1: column 1 holds '1.5x', not a finite number"),
         ("NA NA\n1.5 2.5\n", "line 1: column 1 holds 'NA'"),
         ("#N/A\n1.5\n", "line 1: column 1 holds '#N/A'"),
-        ("nan nan\n1.5 2.5\n", "line 1: .*not finite"),
-        ("1.5 2\n\n3 -inf\n", "line 3: column 2 .*not finite"),
-        ("1.5 1e999\n", "line 1: column 2 .*not finite"),
-        ("1.5,2,3\n4,,6\n", "line 2: column 2 is empty"),
-        ("1.5,2\n,\n3,4\n", "line 2: every cell is empty"),
-        ("1.5 2 3\n4 5 6\n7 8", "line 3: the row has 2 cells, but others have 3"),
-        ("1.5 2\n4 5 6\n7 8 9", "line 1: the row has 2 cells, but others have 3"),
-        ("Report,,\n,,\na,b,c\n1.5,2,3\n", "line 1: the header has 1 name, .*title"),
-        ("a b\n", "line 1: .*no rows of numbers"),
-        (" \n\n", "is empty"),
+        ("1,5;2\n#WERT!;3\n4;5\n", "line 2: column 1 holds '#WERT!'"),
+        ("1.5 nan\n2.5 nan\n", "line 1: column 2 holds 'nan'"),
+        ("1.5 2\n\n3 -inf\n", "line 3: column 2 holds '-inf'"),
+        ("1.5 1e999\n", "line 1: column 2 holds '1e999'"),
+        ("1.5,2,3\n4,,6\n", "line 2: column 2 holds ''"),
+        ("1.5 2 3\n4 5 6\n7 8", "line 3: its width is 2, not 3"),
+        ("1.5 2\n4 5 6\n7 8 9", "line 1: its width is 2, not 3"),
+        ("1.5 2\n" * 150 + "4 5 6", "line 151: its width is 3, not 2"),
+        ("1.5,2,start\n3.5,4\n5.5,6\n", "line 1: its width is 3, not 2"),
+        ("12:00,1.5\n12:01,3.5,4\n12:02,5.5,6\n", "line 1: its width is 2, not 3"),
+        ("a,b\n1,25,2,75\n3,15,4,15\n", "decimal comma or a separator"),
+        ("a b\n", "no rows of numbers"),
+        (" \n\n", "no rows of numbers"),
     ],
 )
 def test_what_is_ambiguous_or_broken_is_refused(path, content, cause):
@@ -103,18 +119,46 @@ def test_what_is_ambiguous_or_broken_is_refused(path, content, cause):
         read_numbers(path)
 
 
-def test_other_encodings_and_folders_are_refused(path):
-    path.write_text("1.5 2.5\n", encoding="utf-16")
-    with refused(path, "not UTF-8"):
-        read_numbers(path)
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        *[(f"utf-{form}", "Größe, ちから") for form in ("8", "8-sig", "16", "32")],
+        *[(page, "Größe, µV") for page in ("cp1252", "mac-roman", "cp850")],
+        ("cp1251", "Напряжение"),
+        ("shift-jis", "電圧"),
+        ("gbk", "电压"),
+    ],
+)
+def test_encodings(path, encoding, name):
+    minus = "\N{MINUS SIGN}" if encoding.startswith("utf") else "-"
+    path.write_text(f"{name};B\n1,5;{minus}2\n", encoding=encoding)
+    assert read_numbers(path).tolist() == [[1.5, -2]]
+
+
+@pytest.mark.parametrize("top", ["A B", "# A B", "#A, B", "title\nA B\n(V) (V)", "A\tB\n# a b c"])
+def test_names(path, top):
+    path.write_text(f"{top}\n1.5 2\n")
+    assert [name for name, _ in read_table(path)] == ["a", "b"]
+
+
+def test_folders_and_large_files_are_refused(path):
     with refused(path.parent, "cannot be read"):
         read_numbers(path.parent)
-
-
-def test_too_many_lines(path):
-    path.write_text("7\n" * (text.MAX_LINES + 1))
-    with refused(path, "limit of 2,000,000 lines"):
+    with path.open("wb") as file:
+        file.truncate(50_000_001)
+    with refused(path, "limit is 50 MB"):
         read_numbers(path)
+
+
+@pytest.mark.parametrize("line", ["7\n", "-1,5;2,25\n"])
+def test_memory_stays_within_ten_times_the_file(path, line):
+    path.write_text(line * 50_000)
+    read_table(path)  # The first call fills caches.
+    tracemalloc.start()
+    read_table(path)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 10 * path.stat().st_size
 
 
 @given(
