@@ -73,7 +73,7 @@ def _dual_value(X: Array, y: Array, eps: float, lam: float) -> float:
 @check.marks()
 def fit_eps_insensitive(f: Function) -> None:
     X, y = np.ones((3, 1)), np.full(3, 7.0)
-    slips = {"That ignores the tube.": [7], "Can your slacks go negative?": [0]}
+    slips = {"That ignores the tube.": [7.0], "Can your slacks go negative?": [0.0]}
     assert_close(f(X, y, 2.0, 0.1), [5], "w under a weak penalty", atol=5e-3, slips=slips)
     slips = {"Points below the tube must cost something too.": [0]}
     assert_close(f(X, -y, 2.0, 0.1), [-5], "w for negative targets", atol=5e-3, slips=slips)
@@ -213,7 +213,8 @@ def _theta(fit: tuple[float, float, Array], n: int) -> Array:
 
 @check.marks()
 def design_matrix(f: Function) -> None:
-    for x, n in [([0.5, 3.0], 1), ([2.5], 3), ([4.0, -1.0, 9.5, 4.0, 0.0, 1.25, 6.0], 10)]:
+    cases = [([0.5, 3.0], 1), ([2.5], 3), ([4.0, -1.0, 9.5, 4.0, 0.0, 1.25, 6.0], 10)]
+    for x, n in [*cases, ([1.5, 1.5], 4), ([8.0, 9.0, 9.5, 10.0], 1)]:
         points, want = np.array(x), _responses(np.array(x), n).T
         slips = {
             "The first bump is centered at 1.": np.c_[want[:, :2], _responses(points + 1, n)[2:].T],
