@@ -177,7 +177,7 @@ def _marking(
         if isinstance(error, NameError):
             reason += progress.where_defined(error.name)
         used = getattr(getattr(function, "__code__", None), "co_names", ())
-        for other in progress.marked("wrong", [n for n in used if n != name]):
+        for other in [n for n in used if n != name and progress.verdicts.get(n) == "wrong"]:
             reason += f"\nIt uses {other}, which is marked wrong: mend that first."
     else:
         verdict, reason = "correct", ""
@@ -201,7 +201,7 @@ def _attempt(exercises: Sequence[str], cell: FrameType) -> Iterator[None]:
     names, figures = cell.f_globals, set(plt.get_fignums())
     results = {op.argval for op in dis.get_instructions(cell.f_code) if op.opname == "STORE_NAME"}
     results -= {"fig", "ax", "axes", "_"}
-    for name in progress.marked("wrong", [n for n in exercises if n not in progress.stopped]):
+    for name in [name for name in exercises if progress.state(name) == "wrong"]:
         print(f"This cell's results come from your {name}, which is marked wrong.")
     try:
         with _replaced(names, _as_checked(progress, names)), time_limit(EXPERIMENT_SECONDS):

@@ -85,13 +85,10 @@ class Progress:
     def unwatch(self) -> None:
         self._hooks.close()
 
-    def marked(self, verdict: Verdict, among: Iterable[str]) -> list[str]:
-        return [name for name in among if self.verdicts.get(name) == verdict]
-
     def state(self, name: str) -> str:
         if name in self.stopped:
             return "its check was stopped"
-        return "its cell has an error" if name in self._broken else self.verdicts[name]
+        return "its cell has an error" if name in self._broken else self.verdicts.get(name, "")
 
     def why_not_run(self, name: str, missing: str) -> tuple[Verdict, str]:
         """The verdict on `name`, when the function `missing` is not defined."""

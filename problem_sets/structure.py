@@ -138,12 +138,15 @@ def _code_faults(cells: list[NotebookNode]) -> Iterator[Fault]:
             yield Fault(cell, f"Line {error.lineno} is not Python: {error.msg}. Mend it.")
     marked = {name for c in readable if _side(c) == "given" for name in code.marked(c.source)}
     asked = Counter(n for c in readable if "exercise" in tags(c) for n in code.functions(c.source))
+    bound = {name for cell in readable for name in code.global_names(cell.source)[0]}
     for cell in readable:
+        for name in set(code.marked(cell.source)) & marked - bound if readable == cells else ():
+            yield Fault(cell, f"It marks {name}, which no code cell defines. Restore the exercise.")
         exercise = "exercise" in tags(cell)
         if exercise and not code.can_be_emptied(cell.source):
             yield Fault(cell, "An exercise may hold only functions with docstrings. Split it.")
         for name in code.functions(cell.source):
-            if exercise and name not in marked and len(readable) == len(cells):
+            if exercise and name not in marked and readable == cells:
                 remedy = f'Add one with `check({name})` or `with mark("{name}"):`.'
                 yield Fault(cell, f"No `given` cell marks {name}. {remedy}")
             elif exercise and asked[name] > 1:

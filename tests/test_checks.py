@@ -99,7 +99,7 @@ def test_a_cell_names_the_exercise_that_it_really_waits_for(says):
 def test_a_choice_is_marked_without_being_shown():
     assert_digest(" (B). ", digest("b"), "the choice")
     assert_digest(-1e-9, digest(0), "the number")
-    with pytest.raises(AssertionError, match="it is not 'a'. Why not"):
+    with pytest.raises(AssertionError, match=r"it is not 'a'\. Why not"):
         assert_digest("a", digest("b"), "the choice", slips={digest("a"): "Why not."})
 
 

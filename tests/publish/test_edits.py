@@ -86,7 +86,7 @@ def test_an_edit_in_doubt_is_refused_with_the_cell_and_the_remedy(edit, message)
 
 def test_all_faults_of_all_notebooks_come_at_once_and_before_any_kernel(root, capsys):
     write_sample(root, text("A", "gvien"), code("open('ran', 'w')"), text("B", "Given"))
-    write_sample(root, text("C", "statement"), name="07_other")
+    write_sample(root, text("C", "statement", "part:1a"), name="07_other")
     assert main(["build"]) == 1
     assert len(capsys.readouterr().err.splitlines()) == 3
     assert not (root / "notebooks/ran").exists() and not (root / "build").exists()

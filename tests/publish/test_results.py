@@ -97,7 +97,8 @@ def test_stored_results_take_the_place_of_a_stand_ins_only(root, capsys, monkeyp
     def announced(name, variable):
         return code(
             f"{name} = os.environ[{variable!r}]\n"
-            f"announce(Data(name={name!r}, origin={name}, is_reference={name} == 'course', notice=''))",
+            f"announce(Data(name={name!r}, origin={name}, "
+            f"is_reference={name} == 'course', notice=''))",
             "given",
         )
 

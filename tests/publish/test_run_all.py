@@ -41,7 +41,8 @@ def test_run_all(root, workbook):
     cells["exercise-a"].source = "def a(x)\n    return 2 * x"
     cells["exercise-b"].source = "def b(x):\n    while True: pass"
     cells["exercise-c"].source = "def check(x): return x\ndef c(x): return 2 * check(x)"
-    cells["exercise-d"].source = cells["exercise-e"].source = "def d(x): return 2 * x\ne = d"
+    cells["exercise-d"].source = "def d(x): return 2 * x"
+    cells["exercise-e"].source = "e = lambda x: x + x"
     cells["answer-1c"].source += " Since x + x = 2x."
     (root / "problem_sets").mkdir()
     nbformat.write(workbook, root / "work.ipynb")
