@@ -1,14 +1,100 @@
 """Answers to the exercises of notebook 03."""
 
 import math
-from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate, count
 
 import numpy as np
-from scipy.special import softmax
 
 from tests.answers import right, wrong
+
+
+@right("count_bound")
+def scale_by_scale(s, l):
+    return 1 + sum(min(s, 2**j) for j in range(l + 1))
+
+
+@wrong("count_bound", "no upper bound.*scale 0")
+def forgets_scale_zero(s, l):
+    return 1 + s * l
+
+
+@wrong("count_bound", "not yet a good one")
+def counts_all(s, l):
+    return 2 ** (l + 1)
+
+
+@right("worst_error")
+def cells_times_variance(s, l, M):
+    return s * 0.5 ** (l + 1) * (2 * M) ** 2 / 4
+
+
+@wrong("worst_error", "no function attains it")
+def charges_the_whole_jump(s, l, M):
+    return s * (2 * M) ** 2 / 2 ** (l + 1)
+
+
+@wrong("worst_error", "too small")
+def does_not_square(s, l, M):
+    return s * M / 2 ** (l + 1)
+
+
+@right("quantize")
+def half_up(a, eps):
+    return [math.floor(value / eps + 0.5) for value in a]
+
+
+@wrong("quantize", "would be closer")
+def truncates(a, eps):
+    return (a / eps).astype(int)
+
+
+@wrong("quantize", r"not eps \* beta")
+def returns_the_coefficients(a, eps):
+    return eps * np.round(a / eps)
+
+
+@right("error_bound")
+def by_the_triangle_inequality(s, l, M, eps):
+    return (2 * M * math.sqrt(s / 2**l) + eps * math.sqrt(1 + s * (l + 1))) ** 2
+
+
+@wrong("error_bound", "really change")
+def charges_every_coefficient(s, l, M, eps):
+    return s * M**2 / 2 ** (l + 1) + 2 ** (l + 1) * eps**2 / 4
+
+
+@wrong("error_bound", "no upper bound")
+def rounds_one_coefficient(s, l, M, eps):
+    return s * M**2 / 2 ** (l + 1) + eps**2 / 4
+
+
+def bits_of(value, most):
+    return format(value, f"0{most.bit_length()}b")
+
+
+def records(beta, B):
+    return "".join(bits_of(m, len(beta)) + bits_of(beta[m] + B, 2 * B) for m in beta.nonzero()[0])
+
+
+@right("encode_coefficients")
+def sends_the_count_first(beta, B):
+    return bits_of(int(np.count_nonzero(beta)), len(beta)) + records(beta, B)
+
+
+@wrong("encode_coefficients", "is the beginning of")
+def never_ends_the_list(beta, B):
+    return records(beta, B)
+
+
+@wrong("encode_coefficients", "equals that of")
+def forgets_the_positions(beta, B):
+    return "".join("1" + bits_of(value + B, 2 * B) for value in beta if value) + "0"
+
+
+@wrong("encode_coefficients", "only 0 of the 4096")
+def lists_everything(beta, B):
+    return "".join(bits_of(value + B, 2 * B) for value in beta)
 
 
 def haar(y):
@@ -20,256 +106,219 @@ def haar(y):
     return np.concatenate([averages, *details])
 
 
-def nearest(z, eps, B):
-    return eps * np.clip(np.round(z / eps), -B, B)
-
-
 @right("penalized_estimate")
-def search_each_coefficient(y, eps, B, price):
-    allowed = [eps * beta for beta in range(-B, B + 1)]
-    return [min(allowed, key=lambda q: (z - q) ** 2 + price * (q != 0)) for z in haar(y)]
+def searches_each_coefficient(y, eps, B, price):
+    allowed = eps * np.arange(-B, B + 1)
+    return [allowed[np.argmin((z - allowed) ** 2 + price * (allowed != 0))] for z in haar(y)]
 
 
-@wrong("penalized_estimate", says="score")
-def price_used_as_threshold(y, eps, B, price):
-    return np.where(np.abs(haar(y)) > price, nearest(haar(y), eps, B), 0)
-
-
-@wrong("penalized_estimate", says="score")
-def rounding_error_left_out_of_the_decision(y, eps, B, price):
-    return np.where(haar(y) ** 2 > price, nearest(haar(y), eps, B), 0)
-
-
-@wrong("penalized_estimate", says="not eps times integers")
-def not_quantized(y, eps, B, price):
-    return np.where(haar(y) ** 2 > price, haar(y), 0)
-
-
-@wrong("penalized_estimate", says="from -B to B")
-def not_clipped(y, eps, B, price):
-    q = eps * np.round(haar(y) / eps)
-    return np.where((haar(y) - q) ** 2 + price < haar(y) ** 2, q, 0)
-
-
-@wrong("penalized_estimate", says="score")
-def soft_thresholding(y, eps, B, price):
+@wrong("penalized_estimate", "objective would be lower")
+def ignores_rounding_in_the_threshold(y, eps, B, price):
     z = haar(y)
-    return nearest(np.sign(z) * np.maximum(np.abs(z) - math.sqrt(price), 0), eps, B)
+    return eps * np.clip(np.round(z / eps), -B, B) * (z**2 > price)
 
 
-@wrong("penalized_estimate", says="score")
-def scaling_coefficient_not_charged(y, eps, B, price):
-    return [nearest(haar(y)[0], eps, B), *search_each_coefficient(y, eps, B, price)[1:]]
+@wrong("penalized_estimate", "from -B to B")
+def forgets_the_range(y, eps, B, price):
+    q = eps * np.round((z := haar(y)) / eps)
+    return q * (q * (2 * z - q) > price)
+
+
+@right("largest_gap")
+def from_equal_terms(N):
+    return np.log(1) - np.log(1 / N)
+
+
+@wrong("largest_gap", "natural")
+def in_bits(N):
+    return math.log2(N)
+
+
+@wrong("largest_gap", "logarithms of weights")
+def the_ratio(N):
+    return N
+
+
+def log_updates(losses, prior, eta):
+    """T + 1 distributions: before each round, and after the last."""
+    logs = np.array(list(accumulate(-eta * losses, initial=np.log(prior))))
+    return np.exp(logs - np.logaddexp.reduce(logs, axis=1, keepdims=True))
 
 
 @right("exponential_weights")
-def logarithms_round_by_round(losses, prior, eta):
-    logs, rows = np.log(prior), []
-    for loss in losses:
-        rows.append(softmax(logs))
-        logs = logs - eta * loss
-    return rows
+def updates_the_logarithms(losses, prior, eta):
+    return log_updates(losses, prior, eta)[:-1].tolist()
 
 
-@wrong("exponential_weights", says="row 0")
-def peeks_at_the_current_round(losses, prior, eta):
-    return softmax(np.log(prior) - eta * losses.cumsum(axis=0), axis=1)
+@wrong("exponential_weights", "only the losses before")
+def peeks(losses, prior, eta):
+    return log_updates(losses, prior, eta)[1:]
 
 
-@wrong("exponential_weights", says="row 0")
-def ignores_the_prior(losses, prior, eta):
-    return softmax(-eta * (losses.cumsum(axis=0) - losses), axis=1)
-
-
-@wrong("exponential_weights", says="the distributions")
+@wrong("exponential_weights", "update is reversed")
 def rewards_losses(losses, prior, eta):
-    return softmax(np.log(prior) + eta * (losses.cumsum(axis=0) - losses), axis=1)
+    return log_updates(losses, prior, -eta)[:-1]
 
 
-@wrong("exponential_weights", says="underflow")
-def direct_formula(losses, prior, eta):
-    weights = prior * np.exp(-eta * (losses.cumsum(axis=0) - losses))
-    return weights / weights.sum(axis=1, keepdims=True)
-
-
-@wrong("exponential_weights", says="underflow")
-def normalizes_but_keeps_no_logarithms(losses, prior, eta):
-    rows = [prior]
+@wrong("exponential_weights", "underflow")
+def normalizes_each_round(losses, prior, eta):
+    q = [prior]
     for loss in losses[:-1]:
-        weights = rows[-1] * np.exp(-eta * loss)
-        rows.append(weights / weights.sum())
-    return np.array(rows)
+        q.append(q[-1] * np.exp(-eta * loss) / (q[-1] @ np.exp(-eta * loss)))
+    return q
 
 
-def closed(symbols):
-    return symbols if symbols[-1:] == [1] else [*symbols, 1]
+@right("tight_round")
+def three_experts():
+    return [0.24, 0.51, 0.25], [0, 1, 0]
 
 
-def interval(p, symbols, number):
-    starts, low, width = [0, *accumulate(map(number, p))], number(0), number(1)
+@wrong("tight_round", "less predictable")
+def equal_losses():
+    return [0.5, 0.5], [0.5, 0.5]
+
+
+@wrong("tight_round", r"lie in \[0, 1\]")
+def signed_losses():
+    return [0.5, 0.5], [-1, 1]
+
+
+@right("learning_rate")
+def with_the_root_pulled_out(T):
+    return 2 * 2**0.5 * T**-0.5
+
+
+@wrong("learning_rate", "too small")
+def one_over_root_T(T):
+    return 1 / math.sqrt(T)
+
+
+@wrong("learning_rate", "too large")
+def upside_down(T):
+    return math.sqrt(T / 8)
+
+
+def interval(p, symbols, number=Fraction):
+    low, width = number(0), number(1)
     for x in symbols:
-        low, width = low + width * starts[x - 1], width * number(p[x - 1])
-    return Fraction(low), Fraction(width)
+        low, width = low + width * sum(map(number, p[: x - 1])), width * number(p[x - 1])
+    return low, width
 
 
-def midpoint_code(low, width, spare=1):
-    digits = (math.ceil(1 / width) - 1).bit_length() + spare
-    return format(math.floor((low + width / 2) * 2**digits), f"0{digits}b")
+def expansion(z, digits):
+    return format(int(Fraction(z) * 2**digits), f"0{digits}b")
 
 
-def follow(p, point, number):
-    starts, message = [0, *accumulate(map(number, p))], []
-    while message[-1:] != [1] and len(message) < 2000:
-        x = max(i for i in range(1, len(p) + 1) if starts[i - 1] <= point)
-        message.append(x)
-        point = (point - starts[x - 1]) / number(p[x - 1])
+@right("exact_encode")
+def truncated_midpoint(p, symbols):
+    low, width = interval(p, symbols)
+    return expansion(low + width / 2, math.ceil(-math.log2(width)) + 1)
+
+
+@wrong("exact_encode", "precision")
+def in_floats(p, symbols):
+    low, width = interval(p, symbols, float)
+    return expansion(low + width / 2, math.ceil(-math.log2(width)) + 1)
+
+
+@wrong("exact_encode", "every continuation")
+def sends_a_point(p, symbols):
+    low, width = interval(p, symbols)
+    k = next(k for k in count(1) if math.ceil(low * 2**k) < (low + width) * 2**k)
+    return format(math.ceil(low * 2**k), f"0{k}b")
+
+
+HALF, QUARTER = 2**31, 2**30
+
+
+def piece(p, x, low, high):
+    ends, span = [round(c * 2**16) for c in accumulate(p, initial=0)], high - low
+    return low + span * ends[x - 1] // 2**16, low + span * ends[x] // 2**16
+
+
+def shift(low, high):
+    """What a textbook coder with 32 bits subtracts before doubling, if it can double."""
+    return next((s for s in (0, HALF, QUARTER) if s <= low and high <= s + HALF), None)
+
+
+@right("exact_encode")
+def rescaling_encoder(p, symbols):
+    low, high, pending, bits = 0, 2 * HALF, 0, ""
+    for x in symbols:
+        low, high = piece(p, x, low, high)
+        while (s := shift(low, high)) is not None:
+            if s == QUARTER:
+                pending += 1
+            else:
+                bits, pending = bits + ("1" + "0" * pending if s else "0" + "1" * pending), 0
+            low, high = 2 * (low - s), 2 * (high - s)
+    return bits + ("0" + "1" * (pending + 1) if low < QUARTER else "1" + "0" * (pending + 1))
+
+
+@right("exact_decode", exact_encode=rescaling_encoder)
+def rescaling_decoder(p, bits):
+    stream = iter(bits)
+    low, high, message = 0, 2 * HALF, []
+    z = int("".join(next(stream, "0") for _ in range(32)), 2)
+    while 1 not in message:
+        message.append(next(x for x in count(1) if z < piece(p, x, low, high)[1]))
+        low, high = piece(p, message[-1], low, high)
+        while (s := shift(low, high)) is not None:
+            low, high, z = 2 * (low - s), 2 * (high - s), 2 * (z - s) + int(next(stream, "0"))
     return message
 
 
-def spelled(bits):
-    return Fraction(int(bits, 2), 2 ** len(bits))
+def magnify(p, z, number):
+    ends = list(accumulate(map(number, p), initial=0))
+    for _ in range(2000):
+        x = max(x for x in range(1, 6) if ends[x - 1] <= z)
+        yield x
+        if x == 1:
+            return
+        z = (z - ends[x - 1]) / number(p[x - 1])
 
 
-@right("arithmeticEncode")
-def fraction_encode(p, symbols):
-    return midpoint_code(*interval(p, closed(symbols), Fraction))
+@right("exact_decode", exact_encode=truncated_midpoint)
+def as_an_array(p, bits):
+    return np.array(list(magnify(p, Fraction(int(bits, 2), 2 ** len(bits)), Fraction)))
 
 
-@right("arithmeticDecode", arithmeticEncode=fraction_encode)
-def fraction_decode(p, bits):
-    return follow(p, spelled(bits), Fraction)
+@wrong("exact_decode", "terminator is missing")
+def drops_the_terminator(p, bits):
+    return as_an_array(p, bits)[:-1]
 
 
-@right("arithmeticEncode")
-def symbols_in_reverse_order(p, symbols):
-    return midpoint_code(*interval(p[::-1], [len(p) + 1 - x for x in closed(symbols)], Fraction))
+@wrong("exact_decode", "does not come back|change the message")
+def reads_a_float(p, bits):
+    return list(magnify(p, int(bits, 2) / 2 ** len(bits), float))
 
 
-class Register:
-    """The interval of Witten, Neal and Cleary's coder, which rescales one bit at a time."""
-
-    def __init__(self, p, size):
-        self.starts = [0, *accumulate(max(1, round(x * 2 ** (size // 2 - 1))) for x in p)]
-        self.low, self.high, self.quarter = 0, 2**size, 2 ** (size - 2)
-
-    def piece(self, x):
-        span = self.high - self.low
-        return [self.low + span * start // self.starts[-1] for start in self.starts[x - 1 : x + 1]]
-
-    def narrow(self, x):
-        """Yield, for each doubling, how many quarters were subtracted before it."""
-        self.low, self.high = self.piece(x)
-        while fits := [
-            k
-            for k in (0, 2, 1)
-            if k * self.quarter <= self.low < self.high <= (k + 2) * self.quarter
-        ]:
-            shift = fits[0] * self.quarter
-            self.low, self.high = 2 * (self.low - shift), 2 * (self.high - shift)
-            yield fits[0]
+@right("sample_given_maximum")
+def rescales_a_sample(t, n, rng):
+    x = rng.random((len(t), n))
+    return x / x.max(axis=1, keepdims=True) * t[:, None]
 
 
-def register_encode(p, symbols, size, keep_pending=True):
-    register, bits, pending = Register(p, size), "", 0
-    shifts = [k for x in closed(symbols) for k in register.narrow(x)]
-    for k in [*shifts, 1, 0 if register.low < register.quarter else 2]:
-        if k == 1:
-            pending += keep_pending
-        else:
-            bits += "0" + "1" * pending if k == 0 else "1" + "0" * pending
-            pending = 0
-    return bits
+@wrong("sample_given_maximum", "maxima of the rows")
+def misses_the_atom(t, n, rng):
+    return t[:, None] * rng.random((len(t), n))
 
 
-def register_decode(p, bits, size):
-    register, rest, message = Register(p, size), iter(bits[size:]), []
-    value = int(bits[:size].ljust(size, "0"), 2)
-    while message[-1:] != [1]:
-        message.append(next(x for x in count(1) if value < register.piece(x)[1]))
-        for k in register.narrow(message[-1]):
-            value = 2 * (value - k * register.quarter) + int(next(rest, "0"))
-    return np.array(message)
+@wrong("sample_given_maximum", "equally likely")
+def largest_comes_first(t, n, rng):
+    return np.c_[t, t[:, None] * rng.random((len(t), n - 1))]
 
 
-@right("arithmeticEncode")
-def encode_in_32_bits(p, symbols):
-    return register_encode(p, symbols, 32)
+@right("limit_estimate")
+def from_the_atom(t, n):
+    return 2 * (t / n + (1 - 1 / n) * t / 2)
 
 
-@right("arithmeticDecode", arithmeticEncode=encode_in_32_bits)
-def decode_in_32_bits(p, bits):
-    return register_decode(p, bits, 32)
+@wrong("limit_estimate", "not uniform below t")
+def all_uniform(t, n):
+    return t
 
 
-@right("arithmeticEncode")
-def encode_in_64_bits(p, symbols):
-    return register_encode(p, symbols, 64)
-
-
-@right("arithmeticDecode", arithmeticEncode=encode_in_64_bits)
-def decode_in_64_bits(p, bits):
-    return register_decode(p, bits, 64)
-
-
-@right("arithmeticEncode")
-def lower_end_rounded_up(p, symbols):
-    low, width = interval(p, closed(symbols), lambda x: Fraction(str(x)))
-    digits = (math.ceil(1 / width) - 1).bit_length() + 1
-    return format(math.ceil(low * 2**digits), f"0{digits}b")
-
-
-@wrong("arithmeticEncode", says="run out of precision")
-def float_encode(p, symbols):
-    return midpoint_code(*interval(p, closed(symbols), float))
-
-
-@wrong("arithmeticEncode", says="run out of precision")
-def decimal_encode(p, symbols):
-    return midpoint_code(*interval(p, closed(symbols), Decimal))
-
-
-@wrong("arithmeticEncode", says="every continuation")
-def shortest_point_of_the_interval(p, symbols):
-    low, width = interval(p, closed(symbols), Fraction)
-    digits = next(k for k in count(1) if math.ceil(low * 2**k) < (low + width) * 2**k)
-    return format(math.ceil(low * 2**digits), f"0{digits}b")
-
-
-@wrong("arithmeticEncode", says="begins, or equals")
-def one_bit_too_few(p, symbols):
-    return midpoint_code(*interval(p, closed(symbols), Fraction), spare=0)
-
-
-@wrong("arithmeticEncode", says="begins, or equals")
-def pending_bits_dropped(p, symbols):
-    return register_encode(p, symbols, 32, keep_pending=False)
-
-
-@wrong("arithmeticEncode", says="is only")
-def one_codeword_for_each_symbol(p, symbols):
-    return "".join(fraction_encode(p, [1]) if x == 1 else f"1{x - 2:02b}" for x in closed(symbols))
-
-
-@wrong("arithmeticEncode", says="terminator")
-def terminator_not_appended(p, symbols):
-    return midpoint_code(*interval(p, symbols, Fraction))
-
-
-@wrong("arithmeticDecode", says="does not come back", arithmeticEncode=fraction_encode)
-def float_decode(p, bits):
-    return follow(p, float(spelled(bits)), float)
-
-
-@wrong("arithmeticDecode", says="does not come back", arithmeticEncode=float_encode)
-def float_both_ways(p, bits):
-    return float_decode(p, bits)
-
-
-@wrong("arithmeticDecode", says="terminator is missing", arithmeticEncode=fraction_encode)
-def terminator_dropped(p, bits):
-    return fraction_decode(p, bits)[:-1]
-
-
-@wrong("arithmeticDecode", says="bits that follow", arithmeticEncode=shortest_point_of_the_interval)
-def relies_on_padding_with_zeros(p, bits):
-    return fraction_decode(p, bits)
+@wrong("limit_estimate", "has the expectation 0.5")
+def forgets_to_double(t, n):
+    return (n + 1) * t / (2 * n)

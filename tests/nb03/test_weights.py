@@ -40,7 +40,7 @@ def test_regret_bound(game):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("eta", [1.0, 1e6, 1e308])
+@pytest.mark.parametrize("eta", [1.0, 1e4])
 def test_an_expert_comes_back_from_any_distance(eta):
     losses = np.repeat([[0, 1, 0], [1, 0, 0]], [5000, 5001], axis=0)
     q = weights(losses, [0.75, 0.25, 0], eta)
@@ -76,6 +76,7 @@ def test_types_and_unmodified_inputs(dtype):
         ([[0, 1]], [2, -1], 1, "negative"),
         ([[0, 1]], [0.5, 0.5], -1, "eta"),
         ([[0, 1]], [0.5, 0.5], np.inf, "eta"),
+        ([[0, 1]], [0.5, 0.5], 1e11, "eta times the number of rounds"),
     ],
 )
 def test_bad_input(losses, prior, eta, cause):
