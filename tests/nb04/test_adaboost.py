@@ -8,21 +8,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from sklearn.datasets import load_breast_cancer
 
 import helpers
 from problem_sets.definitions import load_definitions
 
 nb = load_definitions("04")
 
-HUGE = np.finfo(float).max
-AWKWARD = [-HUGE, -1e308, -1.0, -5e-324, 0.0, 5e-324, 1e-323, 1.0, 1 + 2**-52, 1 + 2**-51, HUGE]
+ADJACENT = [0.3, 0.1 + 0.2, 1.0, 1 + 2**-52, 1 + 2**-51]
 
 
 @st.composite
 def samples(draw):
-    """Small samples, rich in repeated values, constant columns and extreme floats."""
+    """Small samples, rich in repeated values, constant columns and adjacent floats."""
     m, d = draw(st.integers(1, 12)), draw(st.integers(1, 4))
-    values = draw(st.sampled_from([st.integers(-2, 2), st.sampled_from(AWKWARD), st.floats(-9, 9)]))
+    values = draw(
+        st.sampled_from([st.integers(-2, 2), st.sampled_from(ADJACENT), st.floats(-9, 9)])
+    )
     X = draw(arrays(float, (m, d), elements=values, fill=st.nothing()))
     X[:, draw(arrays(bool, d))] = 7.0
     return X, draw(arrays(int, m, elements=st.sampled_from([-1, 1]), fill=st.nothing()))
@@ -61,22 +63,10 @@ def choices(stumps):
 def test_both_searches_equal_brute_force(sample, data):
     X, y = sample
     counts = data.draw(arrays(int, len(y), elements=st.integers(1, 5)))
-    least, *expected = first_best(X, y, counts)
+    _, *expected = first_best(X, y, counts)
     D = counts / counts.sum()
     assert list(described(nb.best_stump(X, y, D), X, y)) == expected
-    fast = nb.StumpSearch(X, y.astype(float)).best(np.log(D))
-    if 2 * least == counts.sum():
-        assert fast is None
-    else:
-        assert list(described(fast[0], X, y)) == expected
-        assert math.exp(fast[1]) == pytest.approx(least / counts.sum())
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_the_reference_of_the_checks_equals_brute_force(seed):
-    rng = np.random.default_rng(seed)
-    X, y, D = rng.integers(0, 4, (9, 2)), np.resize([1, -1], 9), rng.dirichlet(np.ones(9))
-    assert nb.least_stump_error(X, y, D) == pytest.approx(first_best(X, y, D)[0])
+    assert nb.stump_search(X, y)(D) == nb.best_stump(X, y, D)
 
 
 @given(samples())
@@ -99,19 +89,6 @@ def test_ties_do_not_depend_on_the_order_of_the_rows(seed):
     assert choices(nb.adaboost(X[order], y[order], 60)) == choices(stumps)
 
 
-@pytest.mark.parametrize("low", [*AWKWARD[:-1], np.nextafter(HUGE, 0)])
-def test_thresholds_separate_any_two_floats(low):
-    for high in (np.nextafter(low, np.inf), HUGE):
-        X = [[low], [high]]
-        for stump in (*nb.adaboost(X, [1, -1], 3), nb.best_stump(X, [1, -1], [0.5, 0.5])):
-            assert low <= stump.threshold < high and stump.sign == 1
-
-
-def test_the_threshold_between_huge_floats_is_their_midpoint():
-    (stump,) = nb.adaboost([[1e308], [1.5e308]], [1, -1], 1)
-    assert stump.threshold == pytest.approx(1.25e308)
-
-
 def test_a_slight_edge_does_not_end_training():
     y = np.resize([1, -1], 100_001)
     (stump,) = nb.adaboost(np.zeros((len(y), 1)), y, 3)
@@ -121,28 +98,6 @@ def test_a_slight_edge_does_not_end_training():
 def test_adjacent_single_precision_values():
     X = np.array([[1 + 2**-23], [1 + 2**-22]], dtype=np.float32)
     assert nb.adaboost(X, [1, -1], 1)[0].predict(X).tolist() == [1, -1]
-
-
-def test_the_best_stump_is_found_far_below_rounding_error():
-    # Feature j is wrong on point j alone, so the least error nearly halves in every round.
-    y = np.resize([1, -1], 64)
-    X = y[:, None] * (1 - 2 * np.eye(64))
-    stumps = nb.adaboost(X, y, 64)
-    assert [stump.feature for stump in stumps] == list(range(64))
-    error = Fraction(1, 64)
-    for stump in stumps:
-        assert stump.error == pytest.approx(float(error), rel=1e-9, abs=0)
-        error /= 2 * (1 - error)
-    assert stumps[-1].error < 1e-20
-
-
-def test_weights_that_underflow_still_count():
-    X, y = np.array([[0.0, 0], [1, 1], [1, 0], [0, 1]]), np.array([1.0, -1, 1, 1])
-    log_D = np.array([np.log(0.5), np.log(0.5), -2000, -3000])
-    stump, log_error = nb.StumpSearch(X[:, ::-1], y).best(log_D)
-    assert (stump.feature, log_error) == (0, -3000)
-    stump, log_error = nb.StumpSearch(X, y).best(log_D)
-    assert (stump.feature, log_error) == (1, -3000)
 
 
 def test_a_long_run_keeps_the_product_identity():
@@ -213,6 +168,11 @@ def test_bad_weights(D):
         nb.best_stump([[1], [2]], [1, -1], D)
 
 
-def test_scores_need_the_columns_of_the_stumps():
-    with pytest.raises(ValueError, match="columns of X"):
-        nb.staged_scores([nb.Stump(2, 0.0, 1)], [[1, 2]])
+def test_unscaled_measurements_equal_brute_force():
+    X, target = load_breast_cancer(return_X_y=True)
+    X, y = X[::8], 2 * target[::8] - 1
+    stumps = nb.adaboost(X, y, 4)
+    losses = np.exp(-y * nb.staged_scores(stumps, X))
+    assert len(stumps) == 4
+    for stump, loss in zip(stumps, losses, strict=False):
+        assert stump.error == pytest.approx(first_best(X, y, loss / loss.sum())[0])

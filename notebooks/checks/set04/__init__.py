@@ -1,0 +1,8 @@
+"""The cases that mark the exercises of "Boosting and PCA"."""
+
+from checks.set04 import boosting, components, votes
+from problem_sets.marking import Checks
+
+check = Checks()
+for subject in (votes, boosting, components):
+    check.exercises |= subject.check.exercises
