@@ -4,32 +4,41 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from markupsafe import Markup
+from nbformat.v4 import new_markdown_cell
 
 from problem_sets.cell import Cell
-from problem_sets.publish.cells import image_html
+from problem_sets.publish.cells import PICTURES, image_html
 from problem_sets.publish.edition import Edition
 from problem_sets.publish.files import write_whole
 from problem_sets.publish.page import render_page, title_of
-from problem_sets.publish.prose import Prose
+from problem_sets.publish.prose import Prose, anchor, erratum_anchors
+from problem_sets.publish.search import Record, search_records
 from problem_sets.publish.stored import data_used
 from problem_sets.publish.tex import Typesetter
+
+Text = tuple[str, dict[str, Any]]  # Markdown, and the pictures attached to it
 
 
 @dataclass(frozen=True)
 class Entry:
-    """What the index says of one edition. Its texts are Markdown, and `picture` is HTML."""
+    """What the indexes say of one edition."""
 
     name: str
     source: str
     title: str
-    summary: str
-    picture: str
+    summary: Text
+    picture: tuple[str, str, str] | None  # MIME type, data and description
     parts: int
     data: dict[str, dict[str, Any]]
     topics: list[tuple[str, str]]  # topic and part
-    errata: list[tuple[str, str]]  # part and text
+    errata: list[tuple[str, str, Text]]  # place, anchor and text
+    equations: list[str]  # the Markdown in which errata find the labels that they cite
+    easy: list[tuple[str, str, int]]  # heading, anchor and minutes of each easy problem
+    handout_records: list[Record]
+    sheet_records: list[Record]
 
     @property
     def is_homework(self) -> bool:
@@ -37,55 +46,95 @@ class Entry:
 
 
 def describe(edition: Edition, cells: list[Cell]) -> Entry:
-    in_parts = [(cell.part, cell) for cell in cells if cell.part]
-    paragraphs = cells[0].source.split("\n\n")
+    own = [cell for cell in cells if not cell.borrowed and cell.role != "unseen"]
     figures = [
-        (cell.node, output.data["image/png"])
-        for cell in cells
+        (cell.node.metadata, kind, output.data[kind])
+        for cell in own
         for output in cell.outputs
-        if "image/png" in output.get("data", {}) and cell.role != "unseen"
+        for kind in PICTURES
+        if kind in output.get("data", {})
     ]
-    cover = max(figures, key=lambda figure: "cover" in figure[0].metadata, default=None)
+    cover = max(figures, key=lambda figure: "cover" in figure[0], default=None)
+    name, title, page = edition.name, title_of(cells), f"{quote(edition.name)}.html"
+    label = f"Set {name[:2]}: {title}"
     return Entry(
-        name=edition.name,
+        name=name,
         source=edition.book.path.stem,
-        title=title_of(cells),
-        summary=paragraphs[1] if len(paragraphs) > 1 else "",
-        picture=str(image_html(cover[1], cover[0].metadata.alt)) if cover else "",
-        parts=len({part for part, _ in in_parts}),
+        title=title,
+        summary=_text(cells[0], "".join(cells[0].source.split("\n\n")[1:2])),
+        picture=(cover[1], cover[2], cover[0].get("alt", "")) if cover else None,
+        parts=len({cell.part for cell in own if cell.part}),
         data=json.loads(json.dumps(data_used(cells))),
-        topics=[(t, part) for part, cell in in_parts for t in cell.node.metadata.get("topics", [])],
-        errata=[(part, cell.source) for part, cell in in_parts if cell.role == "erratum"],
+        topics=[(t, c.part) for c in own if c.part for t in c.node.metadata.get("topics", [])],
+        errata=[(c.place, to, _text(c, c.source)) for c, to in erratum_anchors(own).items()],
+        equations=[cell.source for cell in own if not cell.is_code and "\\label" in cell.source],
+        easy=[
+            (cell.heading[1], anchor(cell.heading[1]), cell.effort[1])
+            for cell in own
+            if cell.heading and cell.effort and cell.effort[0] == "easy"
+        ],
+        handout_records=search_records(cells, f"solutions/{page}", label, solutions=True),
+        sheet_records=search_records(cells, page, label, solutions=False),
     )
 
 
-def write_indexes(build: Path, entries: list[Entry], typesetter: Typesetter) -> None:
-    sets = [entry for entry in entries if not entry.is_homework]
-    built = {entry.name for entry in sets}
+def _text(cell: Cell, source: str) -> Text:
+    attached = cell.node.get("attachments", {}).items()
+    return source, {name: picture for name, picture in attached if f"attachment:{name}" in source}
 
-    def prose_for(entry: Entry) -> Prose:
+
+def _cell(source: str, attachments: dict[str, Any]) -> Cell:
+    node = new_markdown_cell()
+    node.update(source=source, attachments=attachments)
+    return Cell(node, "text")
+
+
+class _Listed:
+    """An entry, as the templates use it. Its links lead to the handouts of the `linked` sets."""
+
+    def __init__(self, entry: Entry, typesetter: Typesetter, linked: set[str]) -> None:
         def resolve(other: str, anchor: str) -> str | None:
             name = other or entry.source
-            return f"solutions/{name}.html#{anchor}".rstrip("#") if name in built else None
+            return f"solutions/{quote(name)}.html#{anchor}".rstrip("#") if name in linked else None
 
-        return Prose(typesetter, resolve)
+        self.entry, self.prose = entry, Prose(typesetter, resolve)
+        self.number, self.page = entry.name[:2], quote(entry.name)
 
-    topics: dict[str, list[tuple[Entry, str]]] = {}
-    for entry in sets:
-        for topic, part in entry.topics:
-            topics.setdefault(topic, []).append((entry, part))
+    def html(self, text: Text) -> Markup:
+        return self.prose.html(text[0], _cell(*text))
+
+    def picture(self) -> Markup:
+        return image_html(self.prose, *self.entry.picture) if self.entry.picture else Markup()
+
+
+def write_indexes(build: Path, entries: list[Entry], typesetter: Typesetter) -> None:
+    built = {entry.name for entry in entries if not entry.is_homework}
+    listed = [_Listed(entry, typesetter, built) for entry in entries]
+    sets = [item for item in listed if not item.entry.is_homework]
+    topics: dict[str, tuple[str, list[tuple[_Listed, str]]]] = {}
+    for item in sets:
+        item.prose.learn_labels(_cell(source, {}) for source in item.entry.equations)
+        for topic, part in item.entry.topics:
+            topics.setdefault(topic.casefold(), (topic, []))[1].append((item, part))
     index = render_page(
         "index.html",
         typesetter,
         title="Worked problem sets",
-        sets=[(entry, prose_for(entry), Markup(entry.picture)) for entry in sets],
-        homework=[(entry, prose_for(entry)) for entry in entries if entry.is_homework],
-        topics=sorted(topics.items(), key=lambda item: item[0].casefold()),
+        sets=sets,
+        homework=[item for item in listed if item.entry.is_homework],
+        topics=[topics[key] for key in sorted(topics)],
+        records=[record for item in sets for record in item.entry.handout_records],
     )
     write_whole(build / "index.html", index)
 
-    unlinked = Prose(typesetter, lambda other, anchor: None)
-    listed = [e for e in entries if (build / "student" / f"{e.name}.html").exists()]
-    sheets = [(entry.name, entry.title, unlinked.html(entry.summary)) for entry in listed]
-    student = render_page("student.html", typesetter, title="Problem sets", sheets=sheets)
+    present = [entry for entry in entries if (build / "student" / f"{entry.name}.html").exists()]
+    # A homework's parts are found in their set, if that is there too.
+    searched = [entry for entry in present if not entry.is_homework or entry.source not in built]
+    student = render_page(
+        "student.html",
+        typesetter,
+        title="Problem sets",
+        sheets=[_Listed(entry, typesetter, set()) for entry in present],
+        records=[record for entry in searched for record in entry.sheet_records],
+    )
     write_whole(build / "student" / "index.html", student)

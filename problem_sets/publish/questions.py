@@ -1,46 +1,53 @@
 """The question sheet: the statements, with room to write."""
 
 from collections.abc import Iterator
-from itertools import groupby
 
 from markupsafe import Markup
 
 from problem_sets import code
 from problem_sets.cell import ON_SHEET, Cell
 from problem_sets.publish.cells import code_html, outputs_html
-from problem_sets.publish.page import contents, located, render_page, title_of
+from problem_sets.publish.page import introduction_of, render_chapter, sections_of, title_of
 from problem_sets.publish.prose import Prose, anchors
 from problem_sets.publish.tex import Typesetter
 
+FOLD = Markup('<details class="{}"><summary>{}</summary>\n{}</details>')
+BOX = Markup('<div class="{}">{}</div>')
+
 
 def make_questions(name: str, cells: list[Cell], typesetter: Typesetter) -> str:
-    opening, *kept = [cell for cell in cells if cell.role in ON_SHEET]
-    asked = [cell for cell in kept if cell.problem or cell.borrowed or cell.role == "exercise"]
-    targets = anchors(asked)
+    targets = anchors(on_sheet(cells))
     prose = Prose(typesetter, lambda other, to: f"#{to}" if not other and to in targets else None)
-    return render_page(
+    return render_chapter(
         "questions.html",
         typesetter,
+        introduction_of(name, cells, prose),
+        sheet_sections(name, cells[1:], prose),
         name=name,
         number=name[:2],
         title=title_of(cells),
-        introduction=prose.html(opening.source.partition("\n")[2]),
-        contents=contents(asked, prose),
-        sections=[
-            Markup("\n").join(_section(name, list(group), prose))
-            for _, group in groupby(asked, key=lambda cell: (cell.problem, cell.part))
-        ],
+        index="index.html",
     )
 
 
-def _section(name: str, section: list[Cell], prose: Prose) -> Iterator[Markup]:
-    with located(name, section[0]):
-        yield from [question_html(cell, prose) for cell in section]
-    if section[0].part and not section[0].borrowed:
-        yield Markup('<div class="room">Your answer to {}</div>').format(section[0].part)
+def on_sheet(cells: list[Cell]) -> list[Cell]:
+    """The cells that a sheet shows below its introduction."""
+    kept = [cell for cell in cells if cell.role in ON_SHEET]
+    return [cell for cell in kept if cell.problem or cell.borrowed or cell.role == "exercise"]
 
 
-def question_html(cell: Cell, prose: Prose) -> Markup:
+def sheet_sections(name: str, cells: list[Cell], prose: Prose) -> list[Markup]:
+    """What students may see of any cells. Messages call their notebook `name`."""
+
+    def blocks(section: list[Cell]) -> Iterator[Markup]:
+        yield from (question_html(cell, section, prose) for cell in section)
+        if section[0].part and not section[0].borrowed:
+            yield BOX.format("room", f"Your answer to {section[0].part}")
+
+    return sections_of(name, on_sheet(cells), prose, blocks)
+
+
+def question_html(cell: Cell, section: list[Cell], prose: Prose) -> Markup:
     """A cell of a role in `ON_SHEET`, as students see it."""
     if cell.role == "exercise":
         return code_html(code.stub(cell.source))
@@ -51,9 +58,11 @@ def question_html(cell: Cell, prose: Prose) -> Markup:
         shown = code_html(constants) if constants else Markup()
         whole = constants == cell.source.strip()
         return shown if whole else shown + code_html(cell.source, "Provided in the workbook")
-    html = prose.html(cell.source)
+    html = prose.html(cell.source, cell)
     if cell.role == "hint":
-        return Markup('<details class="hint"><summary>Hint</summary>{}</details>').format(html)
+        hints = [other for other in section if other.role == "hint"]
+        label = f"Hint {hints.index(cell) + 1} of {len(hints)}" if len(hints) > 1 else "Hint"
+        return FOLD.format("hint", label, html)
     if cell.role == "statement":
-        return Markup('<div class="statement">{}</div>').format(html)
-    return html
+        return BOX.format("statement", html)
+    return BOX.format(f"opening {cell.effort[0]}", html) if cell.effort else html

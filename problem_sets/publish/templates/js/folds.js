@@ -1,0 +1,90 @@
+// The folds: hiding all solutions, remembering what is open, following links in, and printing.
+{
+  const folds = all("main details");
+  const solutions = all(".solution");
+  const button = document.getElementById("solutions");
+  // Saved positions mean nothing once the page has been rebuilt with other folds.
+  const layout = folds.map((fold) => fold.className[0]).join("");
+
+  const save = () => {
+    const open = folds.map((fold) => fold.open);
+    if (folds.length) savedFolds.set({ layout, hiding: mode.hiding, open });
+    if (!button) return;
+    const shows = solutions.every((solution) => !solution.open);
+    button.classList.toggle("shows", shows);
+    button.firstChild.textContent = shows ? "Show all solutions" : "Hide all solutions";
+    button.ariaKeyShortcuts = shows ? null : "H";
+  };
+
+  const restore = () => {
+    const saved = savedFolds.get();
+    if (saved?.layout === layout) folds.forEach((fold, i) => (fold.open = saved.open[i]));
+    if (saved?.layout !== layout || saved.hiding !== mode.hiding) {
+      for (const solution of solutions) solution.open = !mode.hiding;
+    }
+  };
+
+  const reveal = (hash) => {
+    const target = document.getElementById(decodeURIComponent(hash.slice(1)));
+    for (const fold of folds) {
+      if (fold.contains(target) || (fold.parentNode === target && fold.matches(".fold"))) fold.open = true;
+    }
+  };
+
+  const hide = (hiding) => {
+    // Folding moves everything, so return to the part that was being read.
+    const headings = all("main :is(h2, h3)").filter((heading) => !heading.closest("details"));
+    const reading = headings.findLast((h) => h.getBoundingClientRect().top < innerHeight / 3);
+    const top = reading?.getBoundingClientRect().top;
+    mode.hiding = hiding;
+    for (const solution of solutions) solution.open = !hiding;
+    if (top < 0) reading.scrollIntoView();
+    else if (reading) scrollBy(0, reading.getBoundingClientRect().top - top);
+    // On a reload, the browser would open the fold that the address leads into.
+    if (hiding && document.querySelector(".solution :target")) {
+      history.replaceState(history.state, "", `#${reading?.id ?? "top"}`);
+    }
+    save();
+  };
+
+  restore();
+  document.documentElement.classList.remove("restoring");
+  if (performance.getEntriesByType("navigation")[0]?.type === "navigate") reveal(location.hash);
+  save();
+  addEventListener("toggle", save, true);
+  addEventListener("pagehide", save);
+  addEventListener("pageshow", ({ persisted }) => {
+    if (!persisted) return;
+    mode.hiding = mode.memory.get() ?? mode.hiding;
+    restore();
+  });
+  addEventListener("hashchange", () => reveal(location.hash));
+  addEventListener("click", (event) => {
+    const link = event.target.closest('a[href^="#"]');
+    const fold = link?.closest("summary")?.parentNode;
+    if (fold) {
+      event.preventDefault(); // The heading of a fold opens and closes it.
+      fold.open = !fold.open;
+    } else if (link) reveal(link.hash);
+  });
+
+  if (button) {
+    button.hidden = !solutions.length;
+    button.addEventListener("click", () => hide(solutions.some((solution) => solution.open)));
+    // The key only hides, so a stray press gives nothing away.
+    addEventListener("keydown", (event) => {
+      const plain = !(event.ctrlKey || event.metaKey || event.altKey);
+      if (plain && event.key.toLowerCase() === "h") hide(true);
+    });
+  }
+
+  // A handout prints with its solutions, hints and rubrics open, and then returns to how it was.
+  let opened = [];
+  addEventListener("beforeprint", () => {
+    opened = all(":is(.solution, .rubric, :is(.handout, .print-hints) .hint):not([open])");
+    for (const fold of opened) fold.open = true;
+  });
+  addEventListener("afterprint", () => {
+    for (const fold of opened) fold.open = false;
+  });
+}
