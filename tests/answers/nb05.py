@@ -2,18 +2,19 @@
 
 from dataclasses import replace
 
-import cvxpy as cp
 import numpy as np
-from scipy import fft, linalg, special, stats
+from scipy import fft, linalg, optimize, special, stats
 
 from benchmarks.bench_cheetah import scipy_table
 from problem_sets.datasets.cheetah_stand_in import zigzag
 from tests.answers import right, wrong
 
+SCAN = zigzag()
 
-@wrong("fit_polynomial", "constant first")
+
+@wrong("fit_polynomial", "constant term must come first")
 def highest_power_first(x, z, K):
-    return np.polyfit(x, z, K)
+    return np.linalg.lstsq(np.vander(x, K + 1), z)[0]
 
 
 @wrong("fit_polynomial", "shape")
@@ -21,309 +22,422 @@ def one_power_short(x, z, K):
     return np.linalg.pinv(np.vander(x, K, increasing=True)) @ z
 
 
+@wrong("fit_polynomial", "calls polyfit")
+def ready_made(x, z, K):
+    return np.polynomial.polynomial.polyfit(x, z, K)
+
+
 @right("fit_polynomial")
-def by_pseudoinverse(x, z, K):
-    return np.linalg.pinv(x[:, None] ** np.arange(K + 1)) @ z
+def normal_equations(x, z, K):
+    Phi = x[:, None] ** np.arange(K + 1)
+    return np.linalg.inv(Phi.T @ Phi) @ Phi.T @ z
 
 
-@wrong("weighted_least_squares", "the constant")
+@wrong("log_likelihood", "constant factor is missing")
+def exponent_only(theta, Phi, z, sigma):
+    return -np.sum((z - Phi @ theta) ** 2) / (2 * sigma**2)
+
+
+@wrong("log_likelihood", "not the variance")
+def sigma_as_variance(theta, Phi, z, sigma):
+    return np.sum(-np.log(2 * np.pi * sigma) / 2 - (z - Phi @ theta) ** 2 / (2 * sigma))
+
+
+@wrong("log_likelihood", "from scipy")
+def library_density(theta, Phi, z, sigma):
+    return stats.norm.logpdf(z, Phi @ theta, sigma).sum()
+
+
+@right("log_likelihood")
+def log_of_product(theta, Phi, z, sigma):
+    densities = np.exp(-(((z - Phi @ theta) / sigma) ** 2) / 2) / (sigma * np.sqrt(2 * np.pi))
+    return np.log(np.prod(densities))
+
+
+def weighted(Phi, z, W):
+    return np.linalg.solve(Phi.T @ W @ Phi, Phi.T @ W @ z)
+
+
+@wrong("fit_unequal_variances", "too even")
+def weights_one_over_sigma(Phi, z, sigmas):
+    return weighted(Phi, z, np.diag(1 / sigmas))
+
+
+@wrong("fit_unequal_variances", "noisy points most")
+def variances_as_weights(Phi, z, sigmas):
+    return weighted(Phi, z, np.diag(sigmas**2))
+
+
+@right("fit_unequal_variances")
+def by_the_formula(Phi, z, sigmas):
+    return weighted(Phi, z, np.diag(sigmas**-2))
+
+
+@wrong("weighted_least_squares", "W @ W")
 def weights_squared(Phi, z, W):
     return np.linalg.lstsq(W @ Phi, W @ z)[0]
 
 
-@wrong("weighted_least_squares", "not diagonal")
+@wrong("weighted_least_squares", "only the diagonal")
 def diagonal_only(Phi, z, W):
-    root = np.sqrt(np.diag(W))
-    return np.linalg.lstsq(root[:, None] * Phi, root * z)[0]
+    return weighted(Phi, z, np.diag(np.diag(W)))
 
 
-@wrong("weighted_least_squares", "not diagonal")
+@wrong("weighted_least_squares", "the minimizer")
 def cholesky_not_transposed(Phi, z, W):
     L = np.linalg.cholesky(W)
     return np.linalg.lstsq(L @ Phi, L @ z)[0]
 
 
-@wrong("weighted_least_squares", "no minimum")
-def any_stationary_point(Phi, z, W):
-    return np.linalg.pinv(Phi.T @ W @ Phi) @ Phi.T @ W @ z
+right("weighted_least_squares")(weighted)
 
 
-@wrong("weighted_least_squares", "least norm exists")
-def assumes_independent_columns(Phi, z, W):
-    return np.linalg.solve(Phi.T @ W @ Phi, Phi.T @ W @ z)
-
-
-@wrong("weighted_least_squares", r"2 t² - \(1 - t\)² exists")
-def refuses_every_indefinite_matrix(Phi, z, W):
-    R = np.linalg.cholesky(W).T
-    return np.linalg.lstsq(R @ Phi, R @ z)[0]
-
-
-@right("weighted_least_squares")
-def normal_equations(Phi, z, W):
-    A, b = Phi.T @ W @ Phi, Phi.T @ W @ z
-    theta = np.linalg.pinv(A) @ b
-    if np.linalg.eigvalsh(A)[0] < -1e-10 or not np.allclose(A @ theta, b):
-        raise ValueError("unbounded")
-    return theta
-
-
-@wrong("least_absolute_deviations", "best constant")
-def squares_instead(Phi, z):
+@wrong("least_absolute_deviations", "least-squares fit")
+def squares(Phi, z):
     return np.linalg.lstsq(Phi, z)[0]
 
 
-@wrong("least_absolute_deviations", "best constant")
-def coefficients_kept_nonnegative(Phi, z):
-    theta = cp.Variable(Phi.shape[1], nonneg=True)  # As linprog's default bounds do.
-    cp.Problem(cp.Minimize(cp.norm1(z - Phi @ theta))).solve(solver=cp.CLARABEL)
-    return theta.value
+def l1_program(Phi, z, bounds):
+    (n, d), eye = Phi.shape, np.eye(len(z))
+    A = np.block([[Phi, -eye], [-Phi, -eye]])
+    return optimize.linprog(np.r_[np.zeros(d), np.ones(n)], A, np.r_[z, -z], bounds=bounds).x[:d]
+
+
+@wrong("least_absolute_deviations", "the minimizer")
+def default_bounds(Phi, z):
+    return l1_program(Phi, z, (0, None))
 
 
 @right("least_absolute_deviations")
-def reweighted_least_squares(Phi, z):
-    root = np.ones(len(z))
-    for _ in range(500):
-        theta = np.linalg.lstsq(root[:, None] * Phi, root * z)[0]
-        root = np.maximum(np.abs(z - Phi @ theta), 1e-9) ** -0.5
+def by_inequalities(Phi, z):
+    return l1_program(Phi, z, (None, None))
+
+
+@right("least_absolute_deviations")
+def by_reweighting(Phi, z):
+    w = np.ones(len(z))
+    for _ in range(300):
+        theta = weighted(Phi, z, np.diag(w))
+        w = 1 / np.abs(z - Phi @ theta).clip(1e-7)
     return theta
 
 
-@wrong("bernoulli_predictive", "the probability")
-def plugs_in_ml(samples, x):
+@wrong("posterior_density", "does not integrate to 1")
+def binomial_constant(theta, s, n):
+    return special.comb(n, s) * theta**s * (1 - theta) ** (n - s)
+
+
+@wrong("posterior_density", "the density")
+def beta_parameters_one_short(theta, s, n):
+    return stats.beta.pdf(theta, s, n - s)
+
+
+@right("posterior_density")
+def beta_density(theta, s, n):
+    return stats.beta.pdf(theta, s + 1, n - s + 1)
+
+
+@wrong("bernoulli_predictive", "share of ones")
+def plug_in(samples, x):
     return stats.bernoulli.pmf(x, samples.mean(axis=0)).prod()
 
 
 @wrong("bernoulli_predictive", "the probability")
-def forgets_the_zeros(samples, x):
-    return np.prod(((samples.sum(axis=0) + 1) / (len(samples) + 2)) ** x)
+def one_imaginary_sample(samples, x):
+    return stats.bernoulli.pmf(x, (samples.sum(axis=0) + 1) / (len(samples) + 1)).prod()
 
 
 @right("bernoulli_predictive")
-def ratio_of_evidences(samples, x):
-    ones, zeros = samples.sum(axis=0), (1 - samples).sum(axis=0)
-    return np.prod(special.beta(ones + x + 1, zeros + 2 - x) / special.beta(ones + 1, zeros + 1))
+def by_agreements(samples, x):
+    return np.prod(((samples == x).sum(axis=0) + 1) / (len(samples) + 2))
 
 
-@wrong("dirichlet_map", "the estimate")
-def posterior_mean_instead(counts, u):
-    return (counts + u) / (counts + u).sum()
+@wrong("ml_and_map", "MAP estimate.*mean, not a peak")
+def mean_for_the_mode(s, n):
+    return s / n, (s + 1) / (n + 2)
 
 
-@wrong("dirichlet_map", "the estimate")
-def subtracts_one_only_once(counts, u):
-    return (counts + u - 1) / (counts.sum() + u.sum() - 1)
+@wrong("ml_and_map", "ML estimate")
+def odds(s, n):
+    return s / (n - s), s / (n - s)
 
 
-@wrong("dirichlet_map", "no single highest point")
-def negative_probabilities(counts, u):
-    return (counts + u - 1) / (counts + u - 1).sum()
+@right("ml_and_map")
+def beta_mode(s, n):
+    a, b = s + 1, n - s + 1
+    return [1 - (n - s) / n, (a - 1) / (a + b - 2)]
 
 
-@wrong("dirichlet_map", "no single highest point")
-def divides_zero_by_zero(counts, u):
-    if (counts + u < 1).any():
-        raise ValueError("unbounded")
-    return (counts + u - 1) / (counts + u - 1).sum()
+@wrong("dirichlet_map", "mean, not its peak")
+def posterior_mean(counts, u):
+    return (counts + u) / np.sum(counts + u)
+
+
+@wrong("dirichlet_map", "ValueError is due")
+def never_refuses(counts, u):
+    return (counts + u - 1) / np.sum(counts + u - 1)
+
+
+@wrong("dirichlet_map", "u = 3")
+def single_number_counted_once(counts, u):
+    exponents = counts + u - 1
+    if exponents.min() < 0 or not exponents.any():
+        raise ValueError
+    return exponents / (counts.sum() + np.sum(u) - counts.size)
+
+
+@wrong("dirichlet_map", "ValueError")
+def refuses_the_boundary(counts, u):
+    if np.min(counts + u) <= 1:
+        raise ValueError("on the boundary")
+    return (counts + u - 1) / np.sum(counts + u - 1)
 
 
 @right("dirichlet_map")
-def by_loop(counts, u):
-    powers = [c + v - 1 for c, v in zip(counts, np.broadcast_to(u, len(counts)), strict=True)]
-    if min(powers) < 0 or sum(powers) == 0:
-        raise ValueError("no mode")
-    return [power / sum(powers) for power in powers]
+def with_lists(counts, u):
+    a = [c + v - 1 for c, v in zip(counts, np.broadcast_to(u, len(counts)), strict=True)]
+    if min(a) < 0 or sum(a) == 0:
+        raise ValueError
+    return [v / sum(a) for v in a]
 
 
-def features_by_loop(image, pad=(3, 4), mode="symmetric", norm="ortho", order=None):
-    padded = np.pad(image, pad, mode=mode)
-    order = np.argsort(zigzag(), axis=None) if order is None else order
-    return np.array(
-        [
-            fft.dctn(padded[i : i + 8, j : j + 8], norm=norm).ravel()[order]
-            for i, j in np.ndindex(image.shape)
-        ]
-    )
+@wrong("equivalent_histogram", "not proportional")
+def u_imaginary_draws(counts, u):
+    return counts + u
 
 
-@wrong("block_features", "orthonormal")
-def unnormalized_dct(image):
-    return features_by_loop(image, norm=None)
+@wrong("equivalent_histogram", "not proportional")
+def normalized(counts, u):
+    return (counts + u - 1) / np.sum(counts + u - 1)
 
 
-@wrong("block_features", "padding")
-def zero_padding(image):
-    return features_by_loop(image, mode="constant")
+@right("equivalent_histogram")
+def bin_by_bin(counts, u):
+    return [c + (v - 1) for c, v in zip(counts, u, strict=True)]
 
 
-@wrong("block_features", "padding")
-def edge_not_repeated(image):
-    return features_by_loop(image, mode="reflect")
+@wrong("prior_weight", "weight of the ML estimate")
+def weight_of_the_data(n, u):
+    return n / (n + u.sum() - len(u))
 
 
-@wrong("block_features", "position")
-def pixel_at_top_left(image):
-    return features_by_loop(image, pad=(0, 7))
+@wrong("prior_weight", "the weight")
+def weight_in_the_mean(n, u):
+    return u.sum() / (n + u.sum())
 
 
-@wrong("block_features", "zig-zag")
-def ranks_used_as_positions(image):
-    return features_by_loop(image, order=zigzag().ravel())
+@wrong("prior_weight", "four values")
+def two_values_only(n, u):
+    return (u.sum() - 2) / (n + u.sum() - 2)
 
 
-@right("block_features")
-def block_by_block(image):
-    return features_by_loop(image)
+@right("prior_weight")
+def one_minus(n, u):
+    return 1 - n / (n + sum(u) - len(u))
 
 
-def by_precisions(samples, mu0, sigma0, ddof=0, n=None):
-    sigma = np.atleast_2d(np.cov(samples.T, ddof=ddof))
-    precision = (n or len(samples)) * linalg.inv(sigma)
-    sigma_n = linalg.inv(linalg.inv(sigma0) + precision)
-    mu_n = sigma_n @ (linalg.solve(sigma0, mu0) + precision @ samples.mean(axis=0))
-    return mu_n, sigma_n, sigma
+wrong("dirichlet_predictive", "peak, not its mean")(never_refuses)
 
 
-@wrong("posterior", "posterior mean")
-def divisor_n_minus_one(samples, mu0, sigma0):
-    return by_precisions(samples, mu0, sigma0, ddof=1)[:2]
+@wrong("dirichlet_predictive", "the probabilities")
+def always_uniform(counts, u):
+    return (counts + 1) / (counts.sum() + len(counts))
 
 
-@wrong("posterior", "posterior mean")
-def sigma_not_divided_by_n(samples, mu0, sigma0):
-    return by_precisions(samples, mu0, sigma0, n=1)[:2]
+@right("dirichlet_predictive")
+def library_mean(counts, u):
+    return stats.dirichlet(counts + u).mean()
 
 
-@wrong("posterior", "posterior mean")
+def by_precisions(samples, mu0, sigma0, ridge=0.0, bias=True):
+    """The posterior's mean and covariance, and the samples' covariance."""
+    sigma = np.cov(samples.T, bias=bias) + ridge * np.eye(len(mu0))
+    P0, P = np.linalg.inv(sigma0), len(samples) * np.linalg.inv(sigma)
+    sigma_n = np.linalg.inv(P0 + P)
+    return sigma_n @ (P0 @ mu0 + P @ samples.mean(axis=0)), sigma_n, sigma
+
+
+@wrong("posterior", "divisor n")
+def unbiased_covariance(samples, mu0, sigma0):
+    return by_precisions(samples, mu0, sigma0, bias=False)[:2]
+
+
+@wrong("posterior", "something added")
+def with_a_ridge(samples, mu0, sigma0):
+    return by_precisions(samples, mu0, sigma0, ridge=1e-8)[:2]
+
+
+@wrong("posterior", "the mean")
 def gain_in_the_wrong_order(samples, mu0, sigma0):
-    S = np.atleast_2d(np.cov(samples.T, bias=True)) / len(samples)
-    gain = linalg.solve(sigma0 + S, sigma0)
-    return mu0 + gain @ (samples.mean(axis=0) - mu0), gain @ S
+    S = np.cov(samples.T, bias=True) / len(samples)
+    G = np.linalg.solve(sigma0 + S, sigma0)
+    return mu0 + G @ (samples.mean(axis=0) - mu0), G @ S
 
 
 @right("posterior")
-def precisions_add(samples, mu0, sigma0):
+def fails_on_a_single_feature(samples, mu0, sigma0):
+    S = np.cov(samples.T, bias=True) / len(samples)
+    K = np.linalg.inv(sigma0 + S)
+    return sigma0 @ K @ samples.mean(axis=0) + S @ K @ mu0, sigma0 @ K @ S
+
+
+@wrong("map_gaussian", "covariance of mu")
+@wrong("predictive", "uncertainty of mu alone")
+@right("posterior")
+def the_posterior(samples, mu0, sigma0):
     return by_precisions(samples, mu0, sigma0)[:2]
 
 
-@wrong("predictive", "covariance is not")
+@wrong("predictive", "leaves out the uncertainty")
 @right("map_gaussian")
-def without_sigma_n(samples, mu0, sigma0):
-    mu_n, _, sigma = by_precisions(samples, mu0, sigma0)
-    return mu_n, sigma
+def at_the_peak(samples, mu0, sigma0):
+    return by_precisions(samples, mu0, sigma0)[::2]
 
 
-@wrong("predictive", "covariance is not")
-@wrong("map_gaussian", "covariance of x")
-def the_posterior_itself(samples, mu0, sigma0):
-    return by_precisions(samples, mu0, sigma0)[:2]
-
-
+@wrong("map_gaussian", "the covariance")
 @right("predictive")
-@wrong("map_gaussian", "covariance of x")
-def with_sigma_n(samples, mu0, sigma0):
-    mu_n, sigma_n, sigma = by_precisions(samples, mu0, sigma0)
-    return mu_n, sigma + sigma_n
+def both_covariances(samples, mu0, sigma0):
+    mean, sigma_n, sigma = by_precisions(samples, mu0, sigma0)
+    return [mean, sigma_n + sigma]
 
 
-@wrong("map_gaussian", "highest point")
-def peak_of_the_prior(samples, mu0, sigma0):
-    return mu0, by_precisions(samples, mu0, sigma0)[2]
-
-
-def score(X, gaussian, determinant=True):
-    mean, covariance = gaussian
-    distance = np.einsum("ij,jk,ik->i", X - mean, linalg.inv(covariance), X - mean)
-    return distance + determinant * np.log(linalg.det(covariance))
-
-
-@wrong("classify", "unequal class shares")
-def no_class_probabilities(X, foreground, background, p_cheetah):
-    return score(X, foreground) < score(X, background)
-
-
-@wrong("classify", "unequal class shares")
-def no_factor_two(X, foreground, background, p_cheetah):
-    return score(X, foreground) - score(X, background) < special.logit(p_cheetah)
-
-
-@wrong("classify", "unequal variances")
-def no_determinant(X, foreground, background, p_cheetah):
-    return score(X, foreground, False) - score(X, background, False) < 2 * special.logit(p_cheetah)
-
-
-@wrong("classify", "underflow")
-def compares_densities(X, foreground, background, p_cheetah):
-    one, other = (stats.multivariate_normal(*g).pdf(X) for g in (foreground, background))
-    return p_cheetah * one > (1 - p_cheetah) * other
-
-
-@wrong("classify", "correlated")
-def independent_features(X, foreground, background, p_cheetah):
-    one, other = (score(X, (m, np.diag(np.diag(C)))) for m, C in (foreground, background))
-    return one - other < 2 * special.logit(p_cheetah)
-
-
-@right("classify")
-def by_scores(X, foreground, background, p_cheetah):
-    return score(X, foreground) - score(X, background) < 2 * special.logit(p_cheetah)
-
-
-@wrong("probability_of_error", "always saying grass")
-def share_of_pixels(decisions, mask, p_cheetah):
-    return np.mean(decisions != mask)
-
-
-@wrong("probability_of_error", "always saying grass")
-def weights_swapped(decisions, mask, p_cheetah):
-    return (1 - p_cheetah) * np.mean(~decisions[mask]) + p_cheetah * np.mean(decisions[~mask])
-
-
-@right("probability_of_error")
-def weighted_pixels(decisions, mask, p_cheetah):
-    weights = np.where(mask, p_cheetah / mask.sum(), (1 - p_cheetah) / (~mask).sum())
-    return weights[decisions != mask].sum()
-
-
-@wrong("ml_gaussian", "the covariance")
-def unbiased_covariance(samples):
+@wrong("ml_gaussian", "n - 1")
+def default_divisor(samples):
     return samples.mean(axis=0), np.cov(samples.T)
 
 
-@wrong("ml_gaussian", "the covariance")
-def variances_only(samples):
-    return samples.mean(axis=0), np.diag(samples.var(axis=0))
+@wrong("ml_gaussian", "shape")
+def rows_as_variables(samples):
+    return samples.mean(axis=0), np.cov(samples, bias=True)
 
 
 @right("ml_gaussian")
-def by_library(samples):
-    return stats.multivariate_normal.fit(samples)
+def by_moments(samples):
+    mean = samples.mean(axis=0)
+    return mean, samples.T @ samples / len(samples) - np.outer(mean, mean)
 
 
-@wrong("error_table", "rule predictive")
-def predictive_is_map(cheetah):
-    table = scipy_table(cheetah)
-    table.loc[table.rule == "predictive", "error"] = table.error[table.rule == "map"].to_numpy()
-    return table
+def squared_distances(X, gaussian):
+    return np.einsum("ij,jk,ik->i", X - gaussian[0], linalg.inv(gaussian[1]), X - gaussian[0])
 
 
-@wrong("error_table", "strategy 2")
+@wrong("log_density", "determinant underflows")
+def log_of_determinant(X, gaussian):
+    return -(squared_distances(X, gaussian) + np.log(np.linalg.det(2 * np.pi * gaussian[1]))) / 2
+
+
+@wrong("log_density", "2 pi is missing")
+def without_two_pi(X, gaussian):
+    return -(squared_distances(X, gaussian) + np.linalg.slogdet(gaussian[1])[1]) / 2
+
+
+@wrong("log_density", "far from the mean")
+def log_of_density(X, gaussian):
+    return np.log(stats.multivariate_normal(*gaussian).pdf(X))
+
+
+@right("log_density")
+def by_slogdet(X, gaussian):
+    return -(squared_distances(X, gaussian) + np.linalg.slogdet(2 * np.pi * gaussian[1])[1]) / 2
+
+
+@wrong("classify", "unequal class probabilities")
+def ignores_class_probabilities(X, one, other, p):
+    return by_slogdet(X, one) > by_slogdet(X, other)
+
+
+@wrong("classify", "unequal variances")
+def ignores_determinants(X, one, other, p):
+    return squared_distances(X, one) - squared_distances(X, other) < 2 * special.logit(p)
+
+
+@wrong("classify", "underflow")
+def compares_densities(X, one, other, p):
+    return p * np.exp(by_slogdet(X, one)) > (1 - p) * np.exp(by_slogdet(X, other))
+
+
+@right("classify")
+def zeros_and_ones(X, one, other, p):
+    return np.argmax([by_slogdet(X, other), by_slogdet(X, one) + special.logit(p)], axis=0)
+
+
+@wrong("probability_of_error", "share of wrong pixels")
+def share_of_pixels(decisions, mask, p):
+    return np.mean(decisions != mask)
+
+
+@wrong("probability_of_error", "the error")
+def weights_swapped(decisions, mask, p):
+    return (1 - p) * np.mean(~decisions[mask]) + p * np.mean(decisions[~mask])
+
+
+@right("probability_of_error")
+def weighted_average(decisions, mask, p):
+    return (decisions != mask) @ np.where(mask, p / mask.sum(), (1 - p) / (~mask).sum())
+
+
+def pixel_by_pixel(image, scan, pad=(3, 4), mode="symmetric", norm="ortho"):
+    padded, X = np.pad(image, pad, mode=mode), np.empty((image.size, 64))
+    for row, (i, j) in zip(X, np.ndindex(image.shape), strict=True):
+        row[scan] = fft.dctn(padded[i : i + 8, j : j + 8], norm=norm)
+    return X
+
+
+@wrong("block_features", "orthonormal")
+def unnormalized(image, scan=SCAN):
+    return pixel_by_pixel(image, scan, norm=None)
+
+
+@wrong("block_features", "pixel's place")
+def pixel_at_top_left(image, scan=SCAN):
+    return pixel_by_pixel(image, scan, pad=(0, 7))
+
+
+@wrong("block_features", "check the padding")
+def edge_not_repeated(image, scan=SCAN):
+    return pixel_by_pixel(image, scan, mode="reflect")
+
+
+@wrong("block_features", "check the scan")
+def ignores_its_scan(image, scan=SCAN):
+    return pixel_by_pixel(image, SCAN)
+
+
+@right("block_features")
+def in_a_loop(image, scan=SCAN):
+    return pixel_by_pixel(image, scan)
+
+
+@wrong("looped_error_table", "no row for strategy 1, dataset 3")
+def datasets_from_zero(cheetah):
+    return scipy_table(cheetah).eval("dataset = dataset - 1")
+
+
+@wrong("looped_error_table", "the error for strategy 2")
 def first_prior_twice(cheetah):
     return scipy_table(replace(cheetah, priors=cheetah.priors[:1] * 2))
 
 
-@wrong("error_table", "24 rows")
-def ml_listed_once(cheetah):
-    table = scipy_table(cheetah)
-    return table[(table.rule != "ml") | (table.alpha == cheetah.alphas[0])]
+@wrong("looped_error_table", "36 rows")
+def ml_only_once(cheetah):
+    return scipy_table(cheetah).query("rule != 'ml' or alpha < 0.01")
 
 
-@wrong("error_table", "strategy 1")
-def numbered_from_zero(cheetah):
-    table = scipy_table(cheetah)
-    return table.assign(strategy=table.strategy - 1, dataset=table.dataset - 1)
+@right("looped_error_table")
+def by_scipy_in_another_order(cheetah):
+    return scipy_table(cheetah)[::-1]
 
 
-@right("error_table")
-def directly_in_another_order(cheetah):
-    return scipy_table(cheetah).iloc[::-1]
+@wrong("break_even", "of the way")
+def upside_down(variance, alpha, w):
+    return alpha * w / variance
+
+
+@wrong("break_even", "of the way")
+def standard_deviations(variance, alpha, w):
+    return np.sqrt(variance / (alpha * w))
+
+
+@right("break_even")
+def by_root_finding(variance, alpha, w):
+    return optimize.brentq(lambda n: alpha * w / (alpha * w + variance / n) - 0.5, 1e-6, 1e9)

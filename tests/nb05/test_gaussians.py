@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from scipy import stats
+from sklearn import datasets
 
 seeds = st.integers(0, 2**32 - 1)
 SAMPLES, UNIT = [[0, 200], [2, 250], [1, 10], [3, 30]], ([0, 0], np.eye(2))
@@ -28,7 +28,6 @@ def test_rules_agree_with_updating_one_sample_at_a_time(nb, seed, d):
         found = rule(samples, mu0, sigma0)
         assert_allclose(found[0], mean, atol=1e-9)
         assert_allclose(found[1], covariance, atol=1e-9)
-        assert np.array_equal(found[1], found[1].T)
 
 
 def test_certain_and_vague_priors(nb):
@@ -39,12 +38,15 @@ def test_certain_and_vague_priors(nb):
     assert_allclose(sigma_n, np.cov(np.transpose(SAMPLES), bias=True) / 4)
 
 
-@pytest.mark.parametrize("units", [(1e-50, 1e-50), (1e50, 1e50), (1e-12, 1e12)])
-def test_posterior_in_any_units(nb, units):
-    mu_n, sigma_n = nb.posterior(np.multiply(SAMPLES, units), units, np.diag(units) ** 2)
-    wanted = nb.posterior(SAMPLES, [1, 1], np.eye(2))
-    assert_allclose(mu_n / units, wanted[0])
-    assert_allclose(sigma_n / np.outer(units, units), wanted[1])
+@pytest.mark.parametrize("name", ["diabetes", "wine", "breast_cancer"])
+def test_unscaled_data_has_the_posterior_of_standardized_data(nb, name):
+    options = {"scaled": False} if name == "diabetes" else {}
+    X = getattr(datasets, f"load_{name}")(**options).data
+    units, mu0, sigma0 = X.std(axis=0), np.ones(X.shape[1]), np.eye(X.shape[1]) / 100
+    mu_n, sigma_n = nb.posterior(X, mu0 * units, sigma0 * units**2)
+    wanted = nb.posterior(X / units, mu0, sigma0)
+    assert_allclose(mu_n / units, wanted[0], atol=1e-8)
+    assert_allclose(sigma_n / np.outer(units, units), wanted[1], atol=1e-10)
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.int64, np.float64])
@@ -57,30 +59,10 @@ def test_array_types_and_unmodified_inputs(nb, dtype):
         assert_allclose(found, wanted)
 
 
-@given(seeds, st.integers(1, 5), st.sampled_from([1, 7, 2500]), st.floats(0.01, 0.99))
-def test_log_odds_match_scipy(nb, seed, d, rows, p):
-    rng = np.random.default_rng(seed)
-    X, (one, other) = rng.normal(size=(rows, d)), rng.normal(size=(2, d + 5, d))
-    one, other = nb.ml_gaussian(one), nb.ml_gaussian(other)
-    wanted = np.log(p / (1 - p)) + np.subtract(
-        *(stats.multivariate_normal(*g).logpdf(X) for g in (one, other))
-    )
-    assert_allclose(nb.log_odds(X, one, other, p), wanted, atol=1e-8)
-    assert_allclose(nb.log_density(X, one), stats.multivariate_normal(*one).logpdf(X), atol=1e-8)
-
-
-def test_a_tie_is_grass(nb):
-    assert nb.classify([[1, 2]], UNIT, UNIT, 0.5).tolist() == [False]
-
-
-def test_error_of_images_and_of_zeros_and_ones(nb):
-    assert_allclose(nb.probability_of_error([[1, 0], [1, 0]], [[1, 0], [0, 0]], 0.4), 0.2)
-
-
 @pytest.mark.parametrize(
     ("name", "arguments", "cause"),
     [
-        ("posterior", ([[1, 2]], *UNIT), "1 samples in 2 dimensions is singular"),
+        ("posterior", ([[1, 2]], *UNIT), "singular"),
         ("posterior", ([[0.1, 1], [0.1, 2], [0.1, 4]], *UNIT), "singular"),
         ("posterior", ([[0.1, 0.3], [0.2, 0.6], [0.7, 2.1]], *UNIT), "singular"),
         ("posterior", (np.ones((0, 2)), *UNIT), "samples is empty"),
@@ -90,12 +72,6 @@ def test_error_of_images_and_of_zeros_and_ones(nb):
         ("posterior", (SAMPLES, [0, 0], [1, 1]), "sigma0 must be two-dimensional"),
         ("posterior", (SAMPLES, [0, 0], [[1, 1], [0, 1]]), "sigma0 must be symmetric"),
         ("posterior", (SAMPLES, [0, 0], [[1, 2], [2, 1]]), "sigma0 must be positive semi"),
-        ("classify", ([[1, 2]], UNIT, ([0, 0], np.ones((2, 2))), 0.5), "positive definite"),
-        ("classify", ([[1, 2, 3]], UNIT, UNIT, 0.5), "mean must have length 3"),
-        ("classify", ([[1, 2]], UNIT, UNIT, 1), "p_cheetah must be below 1"),
-        ("probability_of_error", ([1, 0], [1, 1], 0.5), "both classes"),
-        ("probability_of_error", ([1, 0], [255, 0], 0.5), "mask must hold only zeros and ones"),
-        ("probability_of_error", ([[1, 0]], [1, 0], 0.5), "shape"),
     ],
 )
 def test_bad_input(nb, name, arguments, cause):

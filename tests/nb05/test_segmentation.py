@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from scipy.stats import multivariate_normal
 
 import helpers
 from benchmarks.bench_cheetah import KEYS, scipy_table
@@ -84,22 +83,16 @@ def test_table_matches_scipy(nb, small):
     assert_same_table(nb.error_table(small), scipy_table(small))
 
 
-def test_sweep_terms_are_log_densities(nb):
-    rng = np.random.default_rng(0)
-    samples, x, mu0, w = rng.normal(size=(9, 3)), rng.normal(size=3), np.ones(3), [1.0, 2, 5]
-    V, A, B, c = nb.sweep_terms(samples, [mu0], w, np.array([0.1]))
-    models = [rule(samples, mu0, 0.1 * np.diag(w)) for rule in (nb.predictive, nb.map_gaussian)]
-    wanted = [multivariate_normal(*g).logpdf(x) for g in [*models, nb.ml_gaussian(samples)]]
-    assert_allclose(A @ (x @ V) ** 2 + B @ x + c, wanted)
+def test_the_loop_gives_the_same_table(nb, small):
+    data = replace(small, training=small.training[:1])
+    assert_same_table(nb.error_table(data), nb.looped_error_table(data))
 
 
-def test_direct_segmentation_has_the_errors_of_the_table(nb, small):
-    D, X = small.training[1], nb.block_features(small.image)
-    decisions = nb.segment(X, D, small.priors[1], 1e-6, nb.predictive)
-    rates = nb.error_rates(decisions, small.mask.ravel(), D)
-    wanted = nb.error_table(small).set_index(KEYS)["error"][2, 2, "predictive", 1e-6]
-    assert_allclose(rates["error"], wanted)
-    assert_allclose(0.2 * rates["miss rate"] + 0.8 * rates["false-alarm rate"], wanted)
+def test_run_strategy_reports_progress_and_returns_its_rows(nb, small, capsys, monkeypatch):
+    monkeypatch.setattr(nb.plt, "show", nb.plt.close)
+    rows = nb.run_strategy(small, 2)
+    assert_same_table(rows, nb.error_table(small).query("strategy == 2"))
+    assert "Training set 2 of 2" in capsys.readouterr().out
 
 
 def test_table_with_other_weights_class_sizes_and_scan(nb, small):
