@@ -121,16 +121,19 @@ class _Writer:
 
     def _code(self, cell: Cell) -> Markup:
         fold = cell.fold
-        if fold == "Imports" and "definitions" in cell.tags and not cell.problem:
-            fold = "Imports for the " + ("model answers" if "given" in cell.tags else "checks")
+        if fold == "Imports" and not cell.problem:
+            user = "model answers" if "given" in cell.tags else "checks"
+            fold = f"Imports for the {user}" if "definitions" in cell.tags else "Set-up code"
         html = code_html(cell.source, fold)
         if cell.role == "exercise" and (needed := self._needs(cell)):
             link = Markup('<a href="#{}">{}</a>')
             links = Markup(", ").join(link.format(_code_id(c), label) for c, label in needed)
-            html += Markup('<p class="needs">Runs after {}.</p>').format(links)
+            html += Markup('<p class="needs">Needs {}.</p>').format(links)
         html += outputs_html(cell.node, self._prose)
         if cell in self._definitions:
             return _TARGET.format(_code_id(cell), "cell", html)
+        if cell.marks and not cell.fold and "\n" not in cell.source.strip():
+            return BOX.format("cell verdict", html)
         return BOX.format("cell check" if "check" in cell.tags else "cell", html)
 
     def _needs(self, exercise: Cell) -> list[tuple[Cell, str]]:

@@ -36,7 +36,7 @@ class Entry:
     topics: list[tuple[str, str]]  # topic and part
     errata: list[tuple[str, str, Text]]  # place, anchor and text
     equations: list[str]  # the Markdown in which errata find the labels that they cite
-    easy: list[tuple[str, str, int]]  # heading, anchor and minutes of each easy problem
+    route: list[tuple[str, str, str, int]]  # heading, anchor, difficulty and minutes
     handout_records: list[Record]
     sheet_records: list[Record]
 
@@ -68,14 +68,19 @@ def describe(edition: Edition, cells: list[Cell]) -> Entry:
         topics=[(t, c.part) for c in own if c.part for t in c.node.metadata.get("topics", [])],
         errata=[(c.place, to, _text(c, c.source)) for c, to in erratum_anchors(own).items()],
         equations=[cell.source for cell in own if not cell.is_code and "\\label" in cell.source],
-        easy=[
-            (cell.heading[1], anchor(cell.heading[1]), cell.effort[1])
-            for cell in own
-            if cell.heading and cell.effort and cell.effort[0] == "easy"
-        ],
+        route=_first_route(own),
         handout_records=search_records(cells, f"solutions/{page}", label, solutions=True),
         sheet_records=search_records(cells, page, label, solutions=False),
     )
+
+
+def _first_route(cells: list[Cell]) -> list[tuple[str, str, str, int]]:
+    """The easy problems, or the shortest medium one of a set that has none."""
+    rated = [
+        (c.heading[1], anchor(c.heading[1]), *c.effort) for c in cells if c.heading and c.effort
+    ]
+    medium = sorted((problem for problem in rated if problem[2] == "medium"), key=lambda p: p[3])
+    return [problem for problem in rated if problem[2] == "easy"] or medium[:1]
 
 
 def _text(cell: Cell, source: str) -> Text:

@@ -3,6 +3,7 @@
 import re
 from html import unescape
 from itertools import groupby
+from unicodedata import normalize
 
 from problem_sets import code
 from problem_sets.cell import Cell
@@ -11,6 +12,12 @@ from problem_sets.publish.prose import MATH, anchor
 from problem_sets.publish.questions import on_sheet
 
 Record = dict[str, str]
+
+_SCRIPTS = {"^⊤": "ᵀ", "^*": "∗"} | {
+    mark + normalize("NFKC", small): small
+    for mark, smalls in [("_", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₘₙₜ"), ("^", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺ⁱʲᵏᵐⁿᵗ")]
+    for small in smalls
+}
 
 
 def search_records(cells: list[Cell], address: str, label: str, *, solutions: bool) -> list[Record]:
@@ -55,7 +62,8 @@ def _plain(markdown: str) -> str:
             return found[0]
         # HTML names the Greek letters and the commonest signs as TeX does.
         text = re.sub(r"\\(?:var)?([A-Za-z]+)", lambda name: unescape(f"&{name[1]};"), found[0])
-        return "…" if re.search(r"[\\{};]", text) or len(text) > 30 else text.strip("$")
+        text = re.sub(r"[_^].", lambda script: _SCRIPTS.get(script[0], script[0]), text)
+        return "…" if re.search(r"[\\{};_^]", text) or len(text) > 30 else text.strip("$")
 
     text = re.sub(r"!?\[([^\]]*)\]\((?:[^()]|\([^()]*\))*\)", r"\1", MATH.sub(formula, markdown))
     return " ".join(re.sub(r"</?[a-z][^<>]*>|^[>#| :-]+|[*`|]", "", text, flags=re.M).split())

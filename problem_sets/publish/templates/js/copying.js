@@ -16,10 +16,13 @@
   };
 
   const codeIn = (box) => `${box.querySelector("pre").textContent}\n`;
-  for (const listing of all(".listing")) addButton(listing, "Copy", () => codeIn(listing));
+  for (const listing of all(":not(.verdict) > .listing")) {
+    addButton(listing, "Copy", () => codeIn(listing));
+  }
   for (const needs of all(".needs")) {
     const cells = all("a", needs).map((link) => document.getElementById(link.hash.slice(1)));
-    addButton(needs, "Copy with these", () => [...cells, needs.parentNode].map(codeIn).join("\n\n"));
+    const together = () => [...cells, needs.parentNode].map(codeIn).join("\n\n");
+    addButton(needs, "Copy with what it needs", together);
   }
 
   const formulaAt = (node) => (node.closest ? node : node.parentElement)?.closest(".math");
