@@ -1,4 +1,4 @@
-"""Right and wrong answers to the exercises of notebook 01."""
+"""Right and wrong answers to the programming exercises of notebook 01."""
 
 import cvxpy as cp
 import numpy as np
@@ -66,12 +66,12 @@ def trusts_the_solver(X, y):
     return logistic_by_cvxpy(with_ones(X), y)
 
 
-@wrong("fit_logistic", "expected shape")
+@wrong("fit_logistic", "Expected an intercept")
 def no_intercept(X, y):
     return logistic_by_cvxpy(X, y)
 
 
-@wrong("fit_logistic", "intercept and slope")
+@wrong("fit_logistic", "there is no penalty")
 def default_penalty_of_scikit_learn(X, y):
     return logistic_by_cvxpy(with_ones(X), y, penalty=0.5)
 
@@ -84,8 +84,8 @@ def truncated_powers(knots, p):
     return np.column_stack([np.ones(p), t, d[:, :-1] - d[:, -1:]])
 
 
-@right("spline_basis")
-def natural_b_splines(knots, p):
+@wrong("spline_basis", "straight lines")
+def cubic_beyond_the_knots(knots, p):
     basis = interpolate.make_interp_spline(knots, np.eye(len(knots)), bc_type="natural")
     return basis(np.arange(1, p + 1))
 
@@ -116,7 +116,7 @@ def spline_coefficients_returned(X, y, H):
     return logistic_by_cvxpy(with_ones(X @ H), y)
 
 
-@wrong("fit_filtered", "the coefficients: expected")
+@wrong("fit_filtered", "p coefficients: expected")
 def mapped_back_by_the_pseudoinverse(X, y, H):
     intercept, *beta = logistic_by_cvxpy(with_ones(X @ H), y)
     return [intercept, *(np.linalg.pinv(H.T) @ beta)]
@@ -150,18 +150,29 @@ def without_the_root_of_two(x):
     return pyramid(x, divisor=2)
 
 
-@wrong("haar_forward", "the coefficients")
+@wrong("haar_forward", "first half minus the second")
 def second_half_less_first(x):
     return pyramid(x, sign=-1)
 
 
 @wrong("haar_forward", "the coefficients")
 def details_from_fine_to_coarse(x):
-    scaling, *details = pywt.wavedec(x, "haar")
-    return np.concatenate([scaling, *reversed(details)])
+    c = pyramid(x)
+    return c[:1] + c[:0:-1]
 
 
-@wrong("haar_forward", r"O\(N\) memory")
+@wrong("haar_forward", "from pywt")
+def by_the_library(x):
+    return np.hstack(pywt.wavedec(x, "db1"))
+
+
+@wrong("haar_forward", "changes its argument")
+def written_over_the_signal(x):
+    x[:] = pyramid(x)
+    return x
+
+
+@wrong("haar_forward", "N by N matrix")
 def dense_matrix(x):
     H = np.ones((1, 1))
     while len(H) < len(x):
@@ -203,7 +214,7 @@ def by_a_cutoff(c, count):
     return np.where(np.abs(c) <= np.r_[-1, np.sort(np.abs(c))][count], 0, c)
 
 
-@wrong("drop_smallest", "must not change")
+@wrong("drop_smallest", "changes its argument")
 def in_place(c, count):
     c[np.argsort(np.abs(c))[:count]] = 0
     return c
@@ -223,7 +234,12 @@ def cost_penalizes_the_intercept(theta, X, y, lam):
     return cost_by_a_loop(theta, X, y, 0) + lam * theta @ theta / (2 * len(y))
 
 
-@wrong("ridge_cost", "without a penalty")
+@wrong("ridge_cost", "not of parameters")
+def cost_over_the_parameters(theta, X, y, lam):
+    return cost_by_a_loop(theta, X, y, lam) * len(y) / len(theta)
+
+
+@wrong("ridge_cost", "factor of 1/2")
 def cost_without_the_half(theta, X, y, lam):
     return 2 * cost_by_a_loop(theta, X, y, lam)
 
@@ -239,7 +255,7 @@ def gradient_penalizes_the_intercept(theta, X, y, lam):
     return gradient_by_matrices(theta, X, y, 0) + lam * theta / len(y)
 
 
-@wrong("ridge_gradient", "with a penalty")
+@wrong("ridge_gradient", "over n too")
 def penalty_not_divided_by_n(theta, X, y, lam):
     return gradient_by_matrices(theta, X, y, lam * len(y))
 
@@ -252,7 +268,7 @@ def descent_into_a_list(X, y, lam, eta, steps):
     return path
 
 
-@wrong("gradient_descent", "the path")
+@wrong("gradient_descent", "changed in place")
 def every_row_is_the_same_array(X, y, lam, eta, steps):
     theta = np.zeros(X.shape[1] + 1)
     path = [theta]
@@ -277,18 +293,30 @@ def ridge_by_a_pseudoinverse(X, y, lam):
 @right("fit_ridge")
 def ridge_by_cvxpy(X, y, lam):
     theta = cp.Variable(X.shape[1] + 1)
-    cost = cp.sum_squares(with_ones(X) @ theta - y) + max(lam, 1e-5) * cp.sum_squares(theta[1:])
+    cost = cp.sum_squares(with_ones(X) @ theta - y) + lam * cp.sum_squares(theta[1:])
     cp.Problem(cp.Minimize(cost)).solve(cp.CLARABEL)
     return theta.value
 
 
-@wrong("fit_ridge", "mind the intercept")
+@right("fit_ridge")
+def shortest_with_the_intercept(X, y, lam):
+    rows = np.vstack([with_ones(X), np.sqrt(lam) * np.eye(X.shape[1] + 1)[1:]])
+    return np.linalg.pinv(rows)[:, : len(y)] @ y
+
+
+@wrong("fit_ridge", "dependent columns")
+def normal_equations(X, y, lam):
+    A = with_ones(X)
+    return np.linalg.solve(A.T @ A + lam * np.diag(np.arange(A.shape[1]) > 0), A.T @ y)
+
+
+@wrong("fit_ridge", "spare the intercept")
 def fit_penalizes_the_intercept(X, y, lam):
     A = with_ones(X)
     return np.linalg.solve(A.T @ A + lam * np.eye(A.shape[1]), A.T @ y)
 
 
-@wrong("fit_ridge", "factors of n")
+@wrong("fit_ridge", "no factor n")
 def penalty_times_n(X, y, lam):
     return ridge_by_a_pseudoinverse(X, y, lam * len(y))
 
@@ -307,12 +335,12 @@ def curve_by_cvxpy(X, y, X_val, y_val, lam):
     return curve(X, y, X_val, y_val, lam)
 
 
-@wrong("learning_curve", "never include the penalty")
+@wrong("learning_curve", "never includes the penalty")
 def penalty_left_in_the_error(X, y, X_val, y_val, lam):
     return curve(X, y, X_val, y_val, lam, reported_lam=lam)
 
 
-@wrong("learning_curve", "the errors: expected")
+@wrong("learning_curve", "first n training rows")
 def training_error_on_all_rows(X, y, X_val, y_val, lam):
     return curve(X, y, X_val, y_val, lam, whole_training_set=True)
 
@@ -323,7 +351,7 @@ def features_by_pandas(x, p, x_train):
     return ((new - seen.mean()) / seen.std()).to_numpy()
 
 
-@wrong("polynomial_features", "statistics of x_train")
+@wrong("polynomial_features", "x_train's statistics")
 def each_set_with_its_own_statistics(x, p, x_train):
     return features_by_pandas(x, p, x)
 
@@ -333,9 +361,61 @@ def divisor_n(x, p, x_train):
     return features_by_pandas(x, p, x_train) * np.sqrt(len(x_train) / (len(x_train) - 1))
 
 
-@wrong("polynomial_features", "features of the training set")
+@wrong("polynomial_features", "the training features")
 def standardized_before_the_powers(x, p, x_train):
     return ((x - x_train.mean()) / x_train.std(ddof=1))[:, None] ** np.arange(1, p + 1)
+
+
+@right("step_limit")
+def limit_by_a_norm(X, lam):
+    rows = np.vstack([with_ones(X), np.sqrt(lam) * np.eye(X.shape[1] + 1)[1:]])
+    return 2 * len(X) / np.linalg.norm(rows, 2) ** 2
+
+
+@wrong("step_limit", "factor of 2")
+def the_usual_step(X, lam):
+    return limit_by_a_norm(X, lam) / 2
+
+
+@wrong("step_limit", "mean over the examples")
+def hessian_of_the_sum(X, lam):
+    return limit_by_a_norm(X, lam) / len(X)
+
+
+def validated(X, y, X_val, y_val, lam, reported_lam=0):
+    return cost_by_a_loop(ridge_by_a_pseudoinverse(X, y, lam), X_val, y_val, reported_lam)
+
+
+@right("best_lambda")
+def least_by_a_key(X, y, X_val, y_val, lambdas):
+    return min(lambdas, key=lambda lam: validated(X, y, X_val, y_val, lam))
+
+
+@wrong("best_lambda", "no penalty")
+def selected_by_the_cost(X, y, X_val, y_val, lambdas):
+    return min(lambdas, key=lambda lam: validated(X, y, X_val, y_val, lam, lam))
+
+
+@wrong("best_lambda", "validation error")
+def selected_on_the_training_set(X, y, X_val, y_val, lambdas):
+    return least_by_a_key(X, y, X, y, lambdas)
+
+
+@right("held_out_error")
+def pipeline(x, y, x_new, y_new, p, lam, reported_lam=0):
+    seen, new = features_by_pandas(x, p, x), features_by_pandas(x_new, p, x)
+    return validated(seen, y, new, y_new, lam, reported_lam)
+
+
+@wrong("held_out_error", "never includes the penalty")
+def cost_on_the_test_set(x, y, x_new, y_new, p, lam):
+    return pipeline(x, y, x_new, y_new, p, lam, lam)
+
+
+@wrong("held_out_error", "training statistics")
+def standardized_by_itself(x, y, x_new, y_new, p, lam):
+    seen, new = features_by_pandas(x, p, x), features_by_pandas(x_new, p, x_new)
+    return validated(seen, y, new, y_new, lam)
 
 
 # Problem 5
@@ -365,12 +445,12 @@ def by_cases(c, tau):
     return np.select([c > tau, c < -tau], [c - tau, c + tau], 0)
 
 
-@wrong("soft_threshold", "the minimizers")
+@wrong("soft_threshold", "hard thresholding")
 def hard_threshold(c, tau):
     return np.where(np.abs(c) > tau, c, 0)
 
 
-@wrong("soft_threshold", "the minimizers")
+@wrong("soft_threshold", "signs are lost")
 def sign_lost(c, tau):
     return np.maximum(np.abs(c) - tau, 0)
 
@@ -386,16 +466,16 @@ def universal(y):
 
 
 @right("denoise")
-def denoise_at_unit_noise(y, sigma, wavelet, level):
-    return sigma * shrunk(y / sigma, universal(y), wavelet, level)[: len(y)]
+def denoise_by_cases(y, sigma, wavelet, level):
+    return shrunk(y, sigma * universal(y), wavelet, level)[: len(y)]
 
 
-@wrong("denoise", "the denoised signal")
+@wrong("denoise", "the signal")
 def approximation_shrunk_too(y, sigma, wavelet, level):
     return shrunk(y, sigma * universal(y), wavelet, level, spared=0)[: len(y)]
 
 
-@wrong("denoise", "the denoised signal")
+@wrong("denoise", "the signal")
 def variance_in_the_threshold(y, sigma, wavelet, level):
     return shrunk(y, sigma**2 * universal(y), wavelet, level)[: len(y)]
 
@@ -405,7 +485,7 @@ def denoise_in_the_default_mode(y, sigma, wavelet, level):
     return shrunk(y, sigma * universal(y), wavelet, level, mode="symmetric")[: len(y)]
 
 
-@wrong("denoise", "the denoised signal")
+@wrong("denoise", "the signal")
 def binary_logarithm(y, sigma, wavelet, level):
     return shrunk(y, sigma * np.sqrt(2 * np.log2(len(y))), wavelet, level)[: len(y)]
 
@@ -420,12 +500,12 @@ def all_columns_at_once(n, wavelet, level):
     return np.vstack(pywt.wavedec(np.eye(n), wavelet, "periodization", level, axis=0))
 
 
-@wrong("wavelet_matrix", "is a column")
+@wrong("wavelet_matrix", "transposed")
 def transposed(n, wavelet, level):
     return all_columns_at_once(n, wavelet, level).T
 
 
-@wrong("wavelet_matrix", "mind the mode")
+@wrong("wavelet_matrix", "Mind the mode")
 def matrix_in_the_default_mode(n, wavelet, level):
     return np.vstack(pywt.wavedec(np.eye(n), wavelet, level=level, axis=0))
 
@@ -437,7 +517,7 @@ def l1_as_posed(y, D, tau):
     return x.value
 
 
-@wrong("shrink_l1", "x ")
+@wrong("shrink_l1", "x: expected")
 def norm_not_squared(y, D, tau):
     x = cp.Variable(len(y))
     cp.Problem(cp.Minimize(cp.norm2(x - y) / 2 + tau * cp.norm1(D @ x))).solve(cp.CLARABEL)
@@ -449,6 +529,6 @@ def l1_without_the_half(y, D, tau):
     return l1_as_posed(y, D, tau / 2)
 
 
-@wrong("shrink_l1", "general D")
+@wrong("shrink_l1", "not orthonormal")
 def assumes_orthonormal_rows(y, D, tau):
     return y - D.T @ np.clip(D @ y, -tau, tau)

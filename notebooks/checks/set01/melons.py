@@ -1,0 +1,57 @@
+"""The melon classifier. `fit_circle` is the function that the workbook provides."""
+
+from typing import Any
+
+import numpy as np
+
+from checks.set01.registry import check
+from problem_sets.inputs import Array
+from problem_sets.marking import Function
+
+SQUARE = np.array([*np.ndindex(60, 60)]) / 10 - 2.95  # melons that cover the square evenly
+
+
+def in_the_disk(X: Array) -> Array:
+    return np.where(np.linalg.norm(X, axis=1) < 2, 1.0, -1.0)
+
+
+def learned(fit_circle: Function, X: Array, y: Array) -> Any:  # noqa: ANN401
+    assert len(set(y)) == 2, "There must be both good and bad melons."
+    try:
+        return fit_circle(X, y)
+    except ValueError as error:
+        raise AssertionError(f"No circle is learned: {error}.") from None
+
+
+@check.marks()
+def misleading_melons(f: Function, fit_circle: Function) -> None:
+    X = f().astype(float)
+    assert X.ndim == 2 and X.shape[1] == 2, "Give one melon a row, with two coordinates."
+    assert np.all(np.abs(X) <= 3), "The melons must lie in the square."
+    circle = learned(fit_circle, X, in_the_disk(X))
+    on_training, on_test = (circle.error(M, in_the_disk(M)) for M in (X, SQUARE))
+    which = f"The learned circle has r^2 = {circle.r2:.2f} and the center {circle.w.round(2)}."
+    assert on_training == 0, f"The training error is {on_training:.2f}, and not 0. {which}"
+    assert on_test > 0.2, f"The test error is only {on_test:.2f}. {which}"
+
+
+@check.marks()
+def true_labels(f: Function, fit_circle: Function) -> None:
+    y = f(SQUARE)
+    assert y.shape == (len(SQUARE),) and np.all(np.abs(y) == 1), "Give +1 or -1 for each row."
+    error = learned(fit_circle, SQUARE, y).error(SQUARE, y)
+    assert error >= 0.35, f"The learned circle has a training error of only {error:.2f}."
+
+
+@check.marks(returns=float)
+def regularizer(f: Function) -> None:
+    # Good melons at the center and further out, with bad ones between and around them.
+    offsets = np.array([[0, 0.1], [0.3, 0], [0, -1.7], [1.5, 0], [-1.6, 0], [0, 2.5], [2, 2]])
+    y = np.array([1.0, 1, 1, -1, -1, -1, -1])
+    for w in (np.array([0.5, -0.2]), np.zeros(2)):
+        for safe, unsafe in [(1.0, 2.0), (0.2, 1.55), (1.4, 3.0)]:
+            low, high = f(safe, w, w + offsets, y), f(unsafe, w, w + offsets, y)
+            assert high > low, (
+                f"This circle accepts bad melons and is charged {high:.3g}, while the one of "
+                f"radius {safe:g} accepts none and is charged {low:.3g}."
+            )

@@ -1,0 +1,93 @@
+"""Logistic regression and splines."""
+
+import numpy as np
+from scipy.interpolate import make_smoothing_spline
+
+from checks.set01.registry import check
+from problem_sets.marking import Function, assert_close
+
+
+@check.marks(returns=(np.ndarray,) * 4)
+def split_phonemes(f: Function) -> None:
+    names = np.array(["ao", "sh", "aa", "aa", "iy", "ao", "dcl", "ao", "aa", "ao"])
+    sides = ["train", "train", "test", "train", "test", "test", "train", "train", "test", "train"]
+    speakers = np.array([f"{side}.dr1.m{k}.sa1" for k, side in enumerate(sides)])
+    spectra = np.arange(20.0).reshape(10, 2)
+    X_train, y_train, X_test, y_test = f(spectra, names, speakers)
+    assert_close(X_train, spectra[[0, 3, 7, 9]], "X_train")
+    assert_close(y_train, [-1, 1, -1, -1], "y_train", slips={"Label ao as -1.": [0, 1, 0, 0]})
+    assert_close(X_test, spectra[[2, 5, 8]], "X_test")
+    assert_close(y_test, [1, -1, 1], "y_test")
+
+
+# Three groups of rows, in which the odds of +1 are 1:2, 3:1 and 2:3. Two features that tell the
+# groups apart can match all three, so the best scores are the logarithms of those odds.
+GROUP = np.repeat([0, 1, 2], [3, 4, 5])
+LABELS = np.array([1.0, -1, -1, 1, 1, 1, -1, 1, 1, -1, -1, -1])
+SCORES = np.log([1 / 2, 3, 2 / 3])[GROUP]
+
+
+@check.marks()
+def fit_logistic(f: Function) -> None:
+    for corners in ([[0.0, 0], [1, 0], [0, 1]], [[12.0, 9], [15, 11], [11, 14]]):
+        X = np.array(corners)[GROUP]
+        theta = f(X, LABELS)
+        assert theta.shape == (3,), f"Expected an intercept and 2 slopes, got shape {theta.shape}."
+        what = "the scores of the rows (the intercept comes first, and there is no penalty)"
+        assert_close(theta[0] + X @ theta[1:], SCORES, what, atol=5e-3)
+    try:
+        f(np.array([[0.0], [1.0], [2.0]]), np.array([-1.0, 1.0, 1.0]))
+    except ValueError:
+        return
+    raise AssertionError("Separable data must raise a ValueError.")
+
+
+@check.marks()
+def spline_basis(f: Function) -> None:
+    for knots, p in [
+        (np.array([1.0, 3, 4, 7, 9]), 9),
+        (np.array([4.0, 5.5, 9, 10, 15.5, 22, 25]), 30),
+        (1 + 255 * np.linspace(0, 1, 12) ** 2, 256),
+    ]:
+        H, shape = f(knots, p), (p, len(knots))
+        assert H.shape == shape, f"Expected shape {shape}, got {H.shape}."
+        assert np.isfinite(H).all(), "Some entries are not finite."
+        assert np.linalg.cond(H) < 1e11, "The columns are dependent, at least up to round-off."
+        # A smoothing spline is natural, so between the outer knots it is in the span.
+        t = np.arange(1, p + 1)
+        inside = (knots[0] <= t) & (t <= knots[-1])
+        spline = make_smoothing_spline(knots, np.cos(3 * knots), lam=0.1)
+        weights = np.linalg.lstsq(H[inside], spline(t[inside]))[0]
+        assert np.allclose(H[inside] @ weights, spline(t[inside]), atol=1e-5), (
+            "The columns do not span the natural cubic splines. Is the second derivative zero at "
+            "the outer knots, and do you evaluate at 1, ..., p?"
+        )
+        for end, beyond in [(knots[0], t < knots[0]), (knots[-1], t > knots[-1])]:
+            slopes = H[beyond] @ weights - spline(end), spline(end, nu=1) * (t[beyond] - end)
+            assert np.allclose(*slopes, atol=1e-5), (
+                "Beyond the outer knots, the splines must go on as straight lines, with no kink."
+            )
+    H = f(np.array([2.0, 4.0]), 5)
+    assert H.shape == (5, 2) and np.allclose(np.diff(H, 2, axis=0), 0), "Two knots give lines."
+    assert f(np.array([1.0, 2.0, 3.0]), 3).shape == (3, 3), "There may be a knot at every point."
+
+
+@check.marks()
+def fit_filtered(f: Function) -> None:
+    # The filter maps the groups to (0, 0), (1, 0) and (0, 1), and is blind to `unseen`.
+    H, unseen = np.array([[1.0, 0], [2, 0], [0, 1], [0, -3]]), np.array([2, -1, 3, 1])
+    X = np.array([[0.0, 0, 0, 0], [1, 0, 0, 0], [0, 0, 1, 0]])[GROUP]
+    X += np.outer([1, 0, 2, -1, 0, 1, 3, 0, 2, 1, -2, 0], unseen)
+    want = np.log([1 / 2, 6, 36, 4 / 3, 27 / 64])
+    assert_close(f(X, LABELS, H), want, "the intercept and the p coefficients", atol=1e-2)
+
+
+@check.marks(returns=float)
+def standard_error(f: Function) -> None:
+    for q, n, known in [(0.2, 25, 0.08), (0.9, 9, 0.1), (0.5, 400, 0.025)]:
+        slips = {
+            "That is the variance.": known**2,
+            "That is for the number of mistakes, and not their share.": known * n,
+            "Since q is given, the divisor is n.": known * np.sqrt(n / (n - 1)),
+        }
+        assert_close(f(q, n), known, "the standard error", slips=slips)

@@ -1,0 +1,214 @@
+"""Right and wrong formulas and examples for the written parts of notebook 01."""
+
+import math
+
+import numpy as np
+
+from tests.answers import right, wrong
+
+
+@right("best_t")
+def under_one_root(N, sigma):
+    return (math.log(N**2) / sigma**2) ** 0.5
+
+
+@wrong("best_t", "the bound itself")
+def the_bound(N, sigma):
+    return sigma * math.sqrt(2 * math.log(N))
+
+
+@wrong("best_t", "natural")
+def in_bits(N, sigma):
+    return math.sqrt(2 * math.log2(N)) / sigma
+
+
+@right("standard_error")
+def from_the_count(q, n):
+    return math.sqrt(n * q - n * q * q) / n
+
+
+@wrong("standard_error", "the variance")
+def no_root(q, n):
+    return q * (1 - q) / n
+
+
+@wrong("standard_error", "not their share")
+def of_the_count(q, n):
+    return math.sqrt(n * q * (1 - q))
+
+
+@right("step_detail")
+def as_a_tent(M, r):
+    return (M / 2 - abs(r - M / 2)) / M**0.5
+
+
+@wrong("step_detail", "count negatively")
+def jump_always_in_the_first_half(M, r):
+    return r / M**0.5
+
+
+@wrong("step_detail", "height")
+def not_normalized(M, r):
+    return min(r, M - r)
+
+
+@right("ramp_detail")
+def by_pairs(M, delta):
+    return -((M / 2) ** 2) * delta / math.sqrt(M)
+
+
+@wrong("ramp_detail", "sign is reversed")
+def second_half_first(M, delta):
+    return delta * M**1.5 / 4
+
+
+@wrong("ramp_detail", "height")
+def ramp_not_normalized(M, delta):
+    return -delta * M**2 / 4
+
+
+@right("coefficients_needed")
+def largest_first(c, eps):
+    ranked = sorted(c, key=abs, reverse=True)
+    return next(K for K in range(len(c) + 1) if math.hypot(*ranked[K:]) <= eps * math.hypot(*c))
+
+
+@wrong("coefficients_needed", "not its square")
+def share_of_the_energy(c, eps):
+    return largest_first(c, math.sqrt(eps))
+
+
+@wrong("coefficients_needed", "number dropped")
+def counts_the_dropped(c, eps):
+    return len(c) - largest_first(c, eps)
+
+
+@right("equivalent_threshold")
+def rescaled(a, b):
+    return 0.5 / a * b
+
+
+@wrong("equivalent_threshold", "factor of 1/2")
+def plain_ratio(a, b):
+    return b / a
+
+
+@wrong("equivalent_threshold", "the threshold")
+def first_weight_ignored(a, b):
+    return b / 2
+
+
+@right("misleading_melons")
+def a_cross_on_the_left():
+    return [[-1.5, 0], [-3, 0], [-1, 2], [-1, -2], [-1.6, 0.1]]
+
+
+@wrong("misleading_melons", "line separates")
+def good_left_and_bad_right():
+    return [[0, 0], [1, 0], [3, 0], [3, 1]]
+
+
+@wrong("misleading_melons", "test error is only")
+def a_fair_sample():
+    ring = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])
+    return np.vstack([1.8 * ring, 2.2 * ring])
+
+
+@right("true_labels")
+def opposite_quadrants(X):
+    return [1 if a * b > 0 else -1 for a, b in X]
+
+
+@right("true_labels")
+def a_ring(X):
+    return np.where(abs(np.hypot(*X.T) - 2.4) < 0.5, 1, -1)
+
+
+@wrong("true_labels", "training error of only")
+def an_ellipse(X):
+    return np.where(X[:, 0] ** 2 + 1.5 * X[:, 1] ** 2 < 4, 1, -1)
+
+
+@wrong("true_labels", r"\+1 or -1")
+def booleans(X):
+    return X[:, 0] * X[:, 1] > 0
+
+
+@right("regularizer")
+def hinge_on_the_bad(r, w, X, y):
+    return np.maximum(0, r**2 - np.sum((X[y < 0] - w) ** 2, axis=1)).sum()
+
+
+@right("regularizer")
+def the_radius(r, w, X, y):
+    return abs(r)
+
+
+@wrong("regularizer", "accepts bad melons")
+def ridge_on_the_center(r, w, X, y):
+    return w @ w
+
+
+@wrong("regularizer", "accepts bad melons")
+def rewards_size(r, w, X, y):
+    return 1 / r**2
+
+
+@right("haar_basis")
+def by_kronecker_products():
+    return np.vstack([np.kron([[1, 1], [1, -1]], [1, 1]), np.kron(np.eye(2), [1.414, -1.414])])
+
+
+@wrong("haar_basis", "norm 1")
+def all_of_height_one():
+    return np.sign(by_kronecker_products())
+
+
+@wrong("haar_basis", "Count again")
+def one_function_a_space():
+    return by_kronecker_products()[:3]
+
+
+@right("project")
+def term_by_term(g, E):
+    return sum(np.mean(g * e) * e for e in E)
+
+
+@wrong("project", "an integral")
+def sums_for_integrals(g, E):
+    return E.T @ E @ g
+
+
+@wrong("project", "expected shape")
+def only_the_coefficients(g, E):
+    return E @ g / len(g)
+
+
+@right("coefficients_of_f")
+def by_integrals():
+    return tuple(by_kronecker_products() @ [2, 2, 4, 4] / 4)
+
+
+@wrong("coefficients_of_f", "positive on the left")
+def wavelet_upside_down():
+    return [3, 1, 0, 0]
+
+
+@wrong("coefficients_of_f", "width 1/2")
+def widths_forgotten():
+    return [6, -2, 0, 0]
+
+
+@right("invisible_to_w1")
+def a_sawtooth(x):
+    return x % 0.25
+
+
+@wrong("invisible_to_w1", "constant on the left")
+def the_step(x):
+    return np.where(x < 0.5, 2, 4)
+
+
+@wrong("invisible_to_w1", "k = 0")
+def mean_zero_is_not_enough(x):
+    return np.cos(2 * np.pi * x)
