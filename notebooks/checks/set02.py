@@ -258,6 +258,7 @@ def fit_bumps(f: Function) -> None:
     rng = np.random.default_rng(1)
     for m, n, lam in [(5, 4, 0.3), (30, 10, 0.01)]:
         x, y = rng.uniform(0, n, m), rng.normal(size=m)
+        x[1] = x[0]
         theta = _theta(f(x, y, n, lam), n)
         rivals = theta + 1e-4 * np.vstack([np.zeros(n + 2), np.eye(n + 2), -np.eye(n + 2)])
         risks = np.mean((y - rivals @ _responses(x, n)) ** 2, axis=1) + lam * (rivals**2).sum(1)

@@ -42,6 +42,11 @@ def test_a_repeated_point_gets_the_shortest_fit(lam):
     assert_allclose(np.hstack(nb.fit_bumps([1] * 4, [1, 2, 2, 7], 1, lam)), [1, 1, 1], rtol=1e-5)
 
 
+def test_a_vanishing_penalty_is_fitted_at_full_rank():
+    x, y = spread_sample(5, 10)
+    assert_allclose(np.hstack(nb.fit_bumps(x, y, 10, 1e-20)), np.linalg.pinv(design(x, 10)) @ y)
+
+
 def test_a_large_offset_and_points_one_rounding_error_apart_are_fitted():
     assert nb.fit_bumps(1e6 + np.arange(50), 2 * np.arange(50), 2)[1] == pytest.approx(2)
     assert_allclose(nb.bump_model([0.3], *nb.fit_bumps([0.3, 0.1 + 0.2], [1, 3], 2)), [2])
@@ -66,6 +71,7 @@ def test_any_numeric_input_works_and_is_unchanged(convert):
         ({"y": Y[:3]}, "length 5"),
         ({"n": -1}, "n must be at least 0"),
         ({"lam": -1}, "lam must"),
+        ({"x": [1, 1, 2, 2, 2], "lam": 1e-20}, "lam is so small"),
     ],
 )
 def test_bad_input_is_refused(change, cause):
