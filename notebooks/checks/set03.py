@@ -21,10 +21,10 @@ def _haar(values: np.ndarray) -> np.ndarray:
 
 
 @functools.cache
-def _staircase(s: int) -> np.ndarray:
-    """The coefficients, up to scale 13, of a function with s jumps and values in (0, 1]."""
+def _flipping(s: int) -> np.ndarray:
+    """The coefficients, up to scale 13, of a function that flips s times between 1 and -1."""
     x = (np.arange(2**14) + 0.5) / 2**14
-    return _haar((1 + np.searchsorted((np.arange(s) + 1 / 3) / s, x)) / (s + 1))
+    return _haar((-1) ** np.searchsorted((np.arange(s) + 1 / 3) / s, x))
 
 
 @functools.cache
@@ -57,7 +57,7 @@ def _assert_prefix_free(f: Function, coded: list[tuple[str, tuple]], advice: str
 @check.marks(returns=float)
 def count_bound(f: Function) -> None:
     for l in (0, 3, 10):
-        counts = {s: np.sum(np.abs(_staircase(s)[: 2 ** (l + 1)]) > 1e-12) for s in (1, 2, 5, 23)}
+        counts = {s: np.sum(np.abs(_flipping(s)[: 2 ** (l + 1)]) > 1e-12) for s in (1, 2, 5, 23)}
         for s, count in counts.items():
             bound = f(s, l)
             assert bound >= count, (
@@ -99,11 +99,12 @@ def quantize(f: Function) -> None:
 def error_bound(f: Function) -> None:
     # s, l, M, eps, and the squared error of one function with these parameters
     cases = [(0, l, 2.0, eps, (eps / 2) ** 2) for l, eps in ((0, 0.1), (4, 3.0))]
+    cases.append((5, 0, 1.0, 3.0, 1.0))
     cases += [
         (s, l, M, 1e-9, M**2 * _worst_of_all_signs(s, l)) for s, l, M in ((3, 2, 5), (1, 0, 0.5))
     ]
-    for s, l, eps in ((1, 12, 0.03), (5, 13, 0.01), (23, 13, 0.002)):
-        a = _staircase(s)
+    for s, l, eps in ((1, 12, 0.03), (5, 13, 0.01), (23, 13, 0.02)):
+        a = _flipping(s)
         multiples = eps * np.arange(-1 / eps, 1 / eps + 1).round()
         costs = (np.min((multiples - value) ** 2) for value in a[np.abs(a) > 1e-12])
         cases.append((s, l, 1.0, eps, math.fsum(costs)))
@@ -126,8 +127,8 @@ def encode_coefficients(f: Function) -> None:
         (np.array(list(product(range(-B, B + 1), repeat=length))), B)
         for length, B in ((2, 2), (4, 1), (2, 5))
     ]
-    singles = [value * np.eye(8, dtype=int) for value in (-3, -2, -1, 1, 2, 3)]
-    families.append((np.vstack([np.zeros(8, dtype=int), *singles]), 3))
+    singles = [value * np.eye(16, dtype=int) for value in (-3, -2, -1, 1, 2, 3)]
+    families.append((np.vstack([np.zeros(16, dtype=int), *singles]), 3))
     for vectors, B in families:
         coded = []
         for beta in vectors:
@@ -196,16 +197,18 @@ def exponential_weights(f: Function) -> None:
     slips = {slip: weights / weights.sum(axis=1, keepdims=True) for slip, weights in slips.items()}
     slips["Each row must be normalized."] = np.array([[0.8, 0.2], [0.4, 0.2], [0.2, 0.2]])
     q = f(losses, np.array([0.8, 0.2]), math.log(2))
-    assert_close(q, [[0.8, 0.2], [2 / 3, 1 / 3], [0.5, 0.5]], "the distributions", slips=slips)
+    assert_close(
+        q, np.array([[0.8, 0.2], [2 / 3, 1 / 3], [0.5, 0.5]]), "the distributions", slips=slips
+    )
 
     losses = np.array([[0.5, 0, 1], [0, 0, 0.5], [1, 1, 0], [1, 0, 1]])
     q = f(losses, np.array([0.5, 0, 0.5]), math.log(4))
-    want = [[0.5, 0, 0.5], [2 / 3, 0, 1 / 3], [0.8, 0, 0.2], [0.5, 0, 0.5]]
+    want = np.array([[0.5, 0, 0.5], [2 / 3, 0, 1 / 3], [0.8, 0, 0.2], [0.5, 0, 0.5]])
     assert_close(q, want, "the distributions when a prior weight is zero")
 
     q = f(np.repeat([[0.0, 1], [1, 0]], [1000, 1001], axis=0), np.array([0.8, 0.2]), 2.0)
     what = "after 1000, and after 2000 rounds (did a weight underflow or overflow?)"
-    assert_close(q[1000::1000], [[1, 0], [0.8, 0.2]], f"the distributions {what}", rtol=1e-6)
+    assert_close(q[1000::1000], [[1.0, 0.0], [0.8, 0.2]], f"the distributions {what}", rtol=1e-6)
 
 
 @check.marks(returns=(np.ndarray, np.ndarray))
@@ -243,6 +246,7 @@ def learning_rate(f: Function) -> None:
 def _families() -> list[tuple[list[float], list[list[int]]]]:
     """Distributions, each with messages that are easy to confuse, from short to long."""
     short = [[*body, 1] for length in range(3) for body in product((2, 3, 4, 5), repeat=length)]
+    short += [[x, 5, 5, 5, 5, 1] for x in (2, 3, 4)]  # just below the interval of [x + 1, 1]
     usual = [0.05, 0.4, 0.3, 0.15, 0.1]
     families = [(usual, short), ([0.02, 0.9, 0.01, 0.03, 0.04], short)]
     families.append(([1 / 8, 1 / 8, 1 / 8, 1 / 8, 1 / 2], short[:5]))
