@@ -87,7 +87,7 @@ def weighted_least_squares(f: Function) -> None:
 @check.marks(seconds=15)  # Time to import a solver.
 def least_absolute_deviations(f: Function) -> None:
     Phi, z = regression_data()
-    for P, y in [(Phi[:, :1], z - 3), (Phi[:, :2], z), (Phi, z[::-1] / 4)]:
+    for P, y in [(Phi[:, :1], z - 3), (Phi[:, :2] / 20, z / 20), (Phi, z[::-1] / 4)]:
         # Some minimizer passes through as many points as it has coefficients, so try them all.
         subsets = map(list, itertools.combinations(range(len(y)), P.shape[1]))
         fits = np.array([np.linalg.solve(P[rows], y[rows]) for rows in subsets])
@@ -165,7 +165,8 @@ def dirichlet_map(f: Function) -> None:
         slips = {"That is the posterior's mean, not its peak.": stats.dirichlet.mean(c + full_u)}
         found = f(c, np.array(u, dtype=float) if isinstance(u, list) else u)
         assert_close(found, want, "the estimate", atol=1e-3, slips=slips)
-    for counts, u in [([3, 0], [0.5, 0.5]), ([0, 0], [1, 1]), ([2, 0, 4], [3, 0.9, 2])]:
+    cases = [([3, 0], [0.5, 0.5]), ([0, 0], [1, 1]), ([2, 0, 4], [3, 0.9, 2])]
+    for counts, u in cases:
         try:
             f(np.array(counts), np.array(u, dtype=float))
         except ValueError:
@@ -234,7 +235,9 @@ def library_covariance(samples: Array) -> Array:
     return stats.multivariate_normal.fit(samples)[1]
 
 
-def assert_gaussian(f: Function, mean: Array, covariance: Array, slips: dict[str, Array]) -> None:
+def assert_gaussian(
+    f: Function, mean: Array, covariance: Array, slips: dict[str, np.ndarray]
+) -> None:
     """Compare a rule's Gaussian for the small case with the right one, in both systems of units."""
     for unit in UNITS:
         squares = np.outer(unit, unit)

@@ -49,6 +49,7 @@ def test_map_edge_cases(nb, counts, u, wanted):
 @pytest.mark.parametrize(
     ("name", "arguments", "cause"),
     [
+        ("bernoulli_predictive", ([[0, 2]], [0, 1]), "only zeros and ones"),
         ("bernoulli_predictive", ([[0, 1]], [1]), "x must have length 2"),
         ("dirichlet_map", ([4, 0], 0.5), "no single MAP"),
         ("dirichlet_map", ([0, 0], 1), "no single MAP"),
