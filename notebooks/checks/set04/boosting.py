@@ -23,7 +23,7 @@ def _samples() -> Iterator[tuple[np.ndarray, np.ndarray, list[Array]]]:
         ([1, 2, 2, 3], [1, 1, -1, -1], [[1, 1, 2, 1], [1, 2, 1, 1]]),  # a repeated value
         ([1, 2, 3], [1, -1, 1], [[2, 1, 2]]),  # A constant is best.
         ([1, 2, 3], [-1, 1, -1], [[2, 1, 2]]),
-        ([5, 5, 5], [1, -1, -1], [[1, 1, 1], [5, 1, 1]]),  # a feature that never changes
+        ([5, 5, 5], [1, -1, -1], [[1, 1, 1], [5, 2, 2], [4, 3, 2]]),  # a feature that never changes
     ]:
         yield np.array(x, float)[:, None], np.array(labels), [np.divide(c, sum(c)) for c in counts]
     rng = np.random.default_rng(0)

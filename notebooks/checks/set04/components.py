@@ -58,6 +58,9 @@ def _kernel_cases() -> Iterator[tuple[Cloud, int]]:
     yield _cloud(9, 3, [2, 1], unit=1e-7), 4
     yield _cloud(9, 3, [2, 1], unit=1e5), 4
     yield _cloud(8, 3, [1, 0.002]), 2  # a small variance that is not rounding
+    many = _cloud(150, 2, [1])  # More points make more rounding, and one is at the origin.
+    yield many._replace(X=many.X - many.X[0], mean=many.mean - many.X[0]), 4
+    yield _cloud(200, 3, [1, 0.5]), 4
 
 
 @check.marks(forbid=LIBRARIES)
@@ -91,12 +94,13 @@ def kernel_components(f: Function) -> None:
         assert_close(lengths, np.ones(r), what, rtol=1e-6)
         cosines = np.abs(U @ cloud.axes[:r].T)
         assert_close(cosines, np.eye(r), "the cosines with the true components", atol=1e-6)
+    assert_close(f(np.zeros((3, 3)), 2)[0], np.zeros((2, 3)), "A, for a sample with no variance")
 
 
 @check.marks(forbid=LIBRARIES)
 def kernel_pca(f: Function) -> None:
     rng = np.random.default_rng(0)
-    for (cloud, k), n in zip(_kernel_cases(), (2, 5, 1, 4, 2, 5, 3), strict=True):
+    for (cloud, k), n in zip(_kernel_cases(), (2, 5, 1, 4, 2, 5, 3, 3, 2), strict=True):
         unit, r = cloud.scores.std(), min(k, len(cloud.axes))
         known = unit * rng.normal(1, 1, (n, len(cloud.axes)))
         got = f(cloud.X @ cloud.X.T, (cloud.mean + known @ cloud.axes) @ cloud.X.T, k)
@@ -121,6 +125,7 @@ def min_norm_solution(f: Function) -> None:
         (tenths * 1e-18, targets * 1e-18, [1, 1, 1]),
         (tenths * 1e12, targets * 1e12, [1, 1, 1]),
         ([[1, 0], [0, 1e-11], [0, 0]], [1.0, 2e-11, 0], [1, 2]),  # small, but not rounding
+        (np.eye(40, 2) * [1, 3e-15], np.ones(40), [1, 0]),  # below the stated tolerance
         (np.zeros((2, 3)), [1.0, 2], [0, 0, 0]),
     ]:
         w = f(np.array(X), np.array(y))
