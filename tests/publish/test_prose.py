@@ -1,5 +1,7 @@
 """Markdown and code cells as HTML."""
 
+import re
+
 import pytest
 from nbformat.v4 import new_output
 
@@ -8,6 +10,7 @@ from problem_sets.errors import ProblemSetsError
 from problem_sets.publish.cells import code_html, outputs_html
 from problem_sets.publish.prose import Prose, anchor, anchors
 from tests.publish.sample import code, text
+from tests.publish.showcase import SVG, picture, showing
 
 
 @pytest.fixture
@@ -79,3 +82,105 @@ def test_a_figure_needs_a_description(prose):
 )
 def test_a_heading_and_its_jupyterlab_anchor_give_one_id(heading, expected):
     assert anchor(heading) == expected
+
+
+def typed(html):
+    return re.findall(r'data-tex="([^"]*)"', html)
+
+
+@pytest.mark.parametrize(
+    ("source", "formulas"),
+    [
+        ("$a*b$ and $c*d$", ["$a*b$", "$c*d$"]),
+        ("| a |\n|---|\n| $|x|$ |", ["$|x|$"]),
+        ("$$\na\n- b\n\n= c\n$$", ["$$a - b = c$$"]),
+        ("> Then\n> $$\n> a\n> $$", ["$$a$$"]),
+        ("> So $a\n> + b$.", ["$a + b$"]),
+        ("$$\na\n> b\n$$", ["$$a &gt; b$$"]),
+        ("1. Then\n\n   $$\n   a\n   $$\n2. $b$", ["$$a$$", "$b$"]),
+        ("\\begin{align}a\\end{align}", ["$$\\begin{align}a\\end{align}$$"]),
+        (r"\\(a\\) and \\[b\\]", ["$a$", "$$b$$"]),
+        ("It costs \\$5 or \\$6.", []),
+        ("It costs $5.\n\nOr $6:\n- $7\n- $8", []),
+        ("```\n$a$\n```\n\n    $b$\n\n``$c$ ` ``", []),
+    ],
+)
+def test_what_is_a_formula(prose, source, formulas):
+    html = prose.html(source)
+    assert typed(html) == formulas and "\ue000" not in html and "<em>" not in html
+
+
+@pytest.mark.parametrize(("first", "later"), [("> ", "> "), ("- ", "  "), ("> - ", ">   ")])
+def test_a_table_in_a_quote_or_a_list(prose, first, later):
+    html = prose.html(
+        f"{first}So:\n{later}\n{later}| a | b |\n{later}|---|---|\n{later}| 1 | 2 |\n"
+    )
+    assert "<td>2</td>" in html and "|" not in html
+
+
+def test_eqref_gives_the_number_even_of_a_later_equation(prose):
+    rows = r"\begin{align} a \tag{2.1} \label{a} \\ b \label{b} \tag{2.2} \end{align}"
+    prose.learn_labels([Cell(text(rf"$$c \label{{c}} \tag{{3}}$$ {rows}"), "text")])
+    html = prose.html(r"By $\eqref{b}$, \eqref{c} and $\ref{a}$.")
+    assert re.findall(r"<mtext>(.*?)<", html) == ["(2.2)", "(3)", "2.1"] and not prose.notes
+    assert "the label gone" in prose.html(r"$\eqref{gone}$") and "gone" in prose.notes[0]
+
+
+def test_a_heading_with_a_formula_has_the_id_that_jupyterlab_links_to(prose):
+    heading = r"## The $\ell_2$ *norm*"
+    prose.html("$x$")
+    assert anchors([Cell(text(heading), "text")]) == {"the-ell_2-norm"}
+    assert 'id="the-ell_2-norm"' in prose.html(heading)
+    assert '#the-ell_2-norm"' in prose.html(r"[a](#The-$\ell_2$-norm)")
+
+
+def test_harmless_html_is_shown(prose):
+    source = 'a<br>b<sub>1</sub> <span style="color:red">c</span>'
+    assert prose.phrase(source) == source and not prose.notes
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        '<b onclick="far()">a</b>',
+        '<a href=" JavaScript:far()">a</a>',
+        '<a href="java&#9;script:far()">a</a>',
+        '<a href="data:text/html,far">a</a>',
+        '<p style="background: url(far.png)">a</p>',
+        '<p style="background: u\\72l(far.png)">a</p>',
+        '<img src="data:image/png;base64,AA" srcset="far.png">',
+        '<video poster="far.png"><source src="//far/a.mp4"></video>',
+        '<table background="far.png"></table>',
+        '<link rel="stylesheet" href="far.css"><iframe src="far.html"></iframe>',
+        '<svg><image href="far.png"/></svg>',
+        '<b title="$x" onclick="far()$">a</b>',
+    ],
+)
+def test_no_script_or_request_reaches_a_page(prose, source):
+    for html in (prose.html(source), outputs_html(showing({"text/html": source}), prose)):
+        assert not re.search(r'<[^>]*\s(?!title)[\w-]+="[^"]*far', html), html
+
+
+def test_a_cell_closes_what_it_opens_and_nothing_else(prose):
+    assert prose.html("</details><div><b>a") == "<div><b>a\n\n</b></div>"
+
+
+def test_pictures_in_prose(prose):
+    node = text('![$x$ "a"](attachment:one) <img src="attachment:two" width="50">')
+    node.attachments = {"one": {"image/svg+xml": SVG}, "two": {"image/jpeg": picture(kind="JPEG")}}
+    one, two = re.findall("<img.*?>", prose.html(node.source, Cell(node, "text")))
+    assert "data:image/svg+xml;base64,PHN2Zy" in one and 'alt="$x$ &quot;a&quot;"' in one
+    assert "data:image/jpeg" in two and 'width="50"' in two and "height" not in two
+
+
+@pytest.mark.parametrize(
+    ("data", "shown", "note"),
+    [
+        ({"image/svg+xml": SVG}, "data:image/svg+xml", "no description"),
+        ({"text/html": "<style>b {}</style><b>a</b>"}, "<b>a</b>", "style sheet"),
+        ({"application/javascript": "a()", "text/plain": "repr"}, "repr", "application/javascript"),
+    ],
+)
+def test_an_output_that_is_not_shown_whole_says_so(prose, data, shown, note):
+    html = outputs_html(showing(data), prose)
+    assert shown in html and note in html and note in prose.notes[0]
