@@ -10,7 +10,7 @@ from problem_sets import code
 from problem_sets.cell import ON_SHEET, Cell
 from problem_sets.publish.cells import code_html, outputs_html
 from problem_sets.publish.page import introduction_of, render_chapter, sections_of, title_of
-from problem_sets.publish.prose import Prose, anchors, erratum_anchors
+from problem_sets.publish.prose import Prose, anchors, erratum_anchors, without_links
 from problem_sets.publish.questions import BOX, FOLD, question_html
 from problem_sets.publish.stored import data_used
 from problem_sets.publish.tex import Typesetter
@@ -93,7 +93,8 @@ class _Writer:
             html = [self._cell(c, section) for c in group if c is not first or not c.heading]
             if first:
                 heading, rest = self._split(first) if first.heading else ("Going further", "")
-                html = [FOLD.format("further", heading, Markup("\n").join([rest, *html]))]
+                label = Markup(without_links(heading))  # A press on it opens the fold.
+                html = [FOLD.format("further", label, Markup("\n").join([rest, *html]))]
             blocks += html
         return Markup("\n").join(blocks)
 

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from problem_sets.cell import Cell
 from problem_sets.errors import ProblemSetsError
-from problem_sets.publish.prose import Prose
+from problem_sets.publish.prose import Prose, without_links
 from problem_sets.publish.tex import Typesetter
 
 TEMPLATES = Environment(
@@ -69,7 +69,7 @@ def _contents(sections: list[Markup]) -> list[tuple[int, str, Markup, Markup]]:
     """The level, anchor, number and title of each section, problem and part."""
     entries = []
     for level, name, html in re.findall(r'<h([23]) id="([^"]*)">(.*?)</h\1>', "".join(sections)):
-        html = re.sub(r"</?a\b[^>]*>", "", html)
+        html = without_links(html)
         numbered = re.fullmatch(r"(?:Part|Problem) ([\w.]+): (.*)", html)
         number, title = numbered.groups() if numbered else ("", html)
         entries.append((int(level), name, Markup(number), Markup(title)))

@@ -60,6 +60,10 @@ def erratum_anchors(cells: Iterable[Cell]) -> dict[Cell, str]:
     return found
 
 
+def without_links(html: str) -> str:
+    return re.sub(r"</?a\b[^>]*>", "", html)
+
+
 class Prose:
     """Renders the text of one notebook for one page, with no script or request of a cell's."""
 

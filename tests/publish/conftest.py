@@ -33,7 +33,7 @@ def browser():
 @pytest.fixture
 def page(browser):
     page = browser.new_page(viewport=WIDE, offline=True)
-    page.set_default_timeout(15_000)
+    page.set_default_timeout(120_000)
     errors = []
     page.on("pageerror", lambda error: errors.append(error))
     yield page

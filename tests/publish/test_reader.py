@@ -133,7 +133,7 @@ def test_an_erratum_link_lands_on_it_and_a_link_opens_a_fold(site, handout):
     assert not page.is_visible("text=SECRET volume")
     page.click(".erratum a")
     assert page.is_visible("text=volume = 4") and not page.is_visible("text=SECRET corner")
-    page.click("#going-further-cubes a")
+    page.click("#going-further-cubes")
     assert page.is_visible("text=SECRET corner")
     page.keyboard.press("h")
     page.reload()
@@ -154,7 +154,7 @@ def test_hints_open_one_at_a_time(site, page, folder):
 
 def test_what_is_printed(handout):
     assert handout.inner_text(".answer + .rubric") == "Rubric: 3 points"
-    handout.click("#going-further-cubes a")
+    handout.click("#going-further-cubes")
     handout.emulate_media(media="print")
     for words in ("SECRET step", "The plan", "computed = area(1)", "SECRET corner"):
         assert handout.is_visible(f"text={words}")
@@ -168,6 +168,9 @@ def test_formulas_are_copied_as_tex(handout):
     handout.locator(".statement p").first.click(click_count=3, position={"x": 5, "y": 10})
     handout.keyboard.press("ControlOrMeta+c")
     assert pasted(handout) == r"Show that $A = \pi r^2$ for Hölder's $\lambda$-disk."
+    handout.click(".statement .math")
+    handout.keyboard.press("ControlOrMeta+c")
+    assert pasted(handout) == r"$A = \pi r^2$"
     handout.click(".math.display .tag")
     handout.keyboard.press("ControlOrMeta+c")
     assert pasted(handout) == f"$${LONG} \\tag{{1.1}}$$"

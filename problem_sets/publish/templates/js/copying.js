@@ -55,10 +55,11 @@
     copy.remove();
   });
 
-  // Browsers neither select a drawing nor show it as selected.
-  addEventListener("click", ({ target }) => {
-    const formula = !target.closest("a, summary") && formulaAt(target);
-    if (formula && getSelection().isCollapsed) getSelection().selectAllChildren(formula);
+  // Browsers do not select a formula or show it as selected, and they end a paragraph at one.
+  addEventListener("click", ({ target, detail: clicks }) => {
+    if (target.closest("a, summary") || (clicks < 3 && !getSelection().isCollapsed)) return;
+    const whole = target.closest(clicks < 3 ? ".math" : ":is(p, li, td):has(.math)");
+    if (whole) getSelection().selectAllChildren(whole);
   });
   document.addEventListener("selectionchange", () => {
     const range = selected();

@@ -61,11 +61,7 @@
   addEventListener("hashchange", () => reveal(location.hash));
   addEventListener("click", (event) => {
     const link = event.target.closest('a[href^="#"]');
-    const fold = link?.closest("summary")?.parentNode;
-    if (fold) {
-      event.preventDefault(); // The heading of a fold opens and closes it.
-      fold.open = !fold.open;
-    } else if (link) reveal(link.hash);
+    if (link) reveal(link.hash);
   });
 
   if (button) {
