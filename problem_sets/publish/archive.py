@@ -15,6 +15,7 @@ from nbformat import NotebookNode
 
 from problem_sets.code import tree_of
 from problem_sets.paths import BUNDLED, PACKAGE
+from problem_sets.publish.cases import asked_for, trimmed
 from problem_sets.publish.page import TEMPLATES
 
 _DATASETS = "problem_sets.datasets"
@@ -29,6 +30,8 @@ def support_files(workbooks: Mapping[str, NotebookNode], root: Path) -> dict[str
     trees: list[ast.AST] = [tree_of(cell.source) for cell in cells]
     mentioned = set(re.findall(r"\w+", "\n".join(cell.source for cell in cells)))
     files = {"helpers.py": (root / "helpers.py").read_bytes()}
+    checks = [path.read_text("utf-8-sig") for path in (root / "notebooks/checks").rglob("*.py")]
+    wanted = asked_for([*(cell.source for cell in cells), *checks])
     seen, foreign = set[str](), {"jupyterlab"}
     while trees:
         for module in set(_imported(trees.pop())) - seen:
@@ -37,6 +40,8 @@ def support_files(workbooks: Mapping[str, NotebookNode], root: Path) -> dict[str
                 foreign.add(top)
             elif found := _find(module, root):
                 files[found[0]] = found[1].read_bytes()
+                if top == "checks":  # Feedback on a later homework's mistakes is not for now.
+                    files[found[0]] = trimmed(found[1].read_text("utf-8-sig"), wanted).encode()
                 tree = tree_of(files[found[0]].decode("utf-8-sig"))
                 trees += _reached(tree, mentioned) if module == "helpers" else [tree]
                 if module.startswith(_DATASETS) and _sets(tree, "downloads"):
