@@ -3,13 +3,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: all test lab data refresh pdf lint bench pins
+.PHONY: all test lab data refresh pdf course lint bench pins
 
 all: $(READY)
 	@$(BIN)/problem-sets build $(SETS)
 
 data refresh pdf: $(READY)
 	@$(BIN)/problem-sets $@ $(SETS)
+
+# With PDF=1 it also prints the pages.
+course: $(READY)
+	@$(BIN)/problem-sets course $(if $(PDF),--pdf)
 
 test: $(READY)
 	$(BIN)/python -m pytest -n auto

@@ -1,39 +1,67 @@
-"""A whole build, against scikit-learn's 100 AdaBoost rounds and SciPy's cheetah table together."""
+"""A whole build, against scikit-learn's 100 AdaBoost rounds and SciPy's cheetah table together.
 
+Then `build` and `course` after one question is reworded, against that first build.
+"""
+
+import re
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+
+import nbformat
 
 from benchmarks import bench_boosting, bench_cheetah
 from benchmarks.timing import Result, median_seconds
 from problem_sets.datasets.catalog import all_datasets
 from problem_sets.datasets.search import find_files
+from problem_sets.notebook import find_notebook, read_notebook, tags
 from problem_sets.publish.files import write_whole
 from problem_sets.publish.init import copy_collection
 from problem_sets.publish.together import cores
 
-_BUILD = "from problem_sets.cli import main; raise SystemExit(main(['build']))"
+_MAIN = "from problem_sets.cli import main; raise SystemExit(main())"
 
 
 def run() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as scratch:
         # A copy, with the data that the peers see, so that the user's build/ is left alone.
-        copy_collection(Path(scratch))
+        root = Path(scratch)
+        copy_collection(root)
         for kind in all_datasets():
             for path in find_files(kind) or []:
-                write_whole(Path(scratch, "data", kind.name, path.name), path.read_bytes())
-
-        def build() -> None:
-            command = [sys.executable, "-c", _BUILD]
-            subprocess.run(command, cwd=scratch, check=True, stdout=subprocess.DEVNULL)
-
+                write_whole(root / "data" / kind.name / path.name, path.read_bytes())
         peers = bench_boosting.peer(), bench_cheetah.peer()
-        ours, boosting, cheetah = median_seconds(build, *peers, repeats=1)
-    yield Result(
-        "Whole build, time over the two peers'",
-        ours / (boosting + cheetah),
-        f"{ours:.1f} s on {cores()} cores; scikit-learn {boosting:.1f} s, SciPy {cheetah:.1f} s",
-        at_most=2,
-    )
+        ours, boosting, cheetah = median_seconds(partial(_run, root, "build"), *peers, repeats=1)
+        yield Result(
+            "Whole build, time over the two peers'",
+            ours / (boosting + cheetah),
+            f"{ours:.1f} s, {cores()} cores; scikit-learn {boosting:.1f} s, SciPy {cheetah:.1f} s",
+            at_most=2,
+        )
+        # The end of term, when the site is largest.
+        example = (root / "course.toml").read_text("utf-8")
+        released = re.sub(r"(?m)^release = .*", 'release = "solutions"', example)
+        write_whole(root / "course.toml", released)
+        _run(root, "course")
+        for command in ("build", "course"):
+            times = []
+            for _ in range(3):
+                _reword(find_notebook(root, "01"))
+                times += median_seconds(partial(_run, root, command), repeats=1)
+            again = sorted(times)[1]
+            what = f"`{command}` after a prose edit, time over the first build's"
+            yield Result(what, again / ours, f"{again:.1f} s", at_most=0.2)
+
+
+def _run(root: Path, command: str) -> None:
+    arguments = [sys.executable, "-c", _MAIN, command]
+    subprocess.run(arguments, cwd=root, check=True, stdout=subprocess.DEVNULL)
+
+
+def _reword(path: Path) -> None:
+    notebook = read_notebook(path)
+    next(cell for cell in notebook.cells if "statement" in tags(cell)).source += " Say why."
+    write_whole(path, nbformat.writes(notebook))

@@ -6,6 +6,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from problem_sets.course.assignment import assemble, overview
+from problem_sets.course.config import read_course
+from problem_sets.course.site import SITE, write_site
+from problem_sets.course.source import write_source
 from problem_sets.datasets.catalog import all_datasets
 from problem_sets.datasets.download import download_missing
 from problem_sets.datasets.fetch import fetch
@@ -23,9 +27,9 @@ from problem_sets.reading import Book
 def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    options = _parser().parse_args(arguments)
+    options = vars(_parser().parse_args(arguments))
     try:
-        options.command(options.what)
+        options.pop("command")(*options.values())
     except (ProblemSetsError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         return 1
@@ -47,10 +51,14 @@ def _parser() -> argparse.ArgumentParser:
         ("refresh", _refresh, "*", "NUMBER", "a notebook (04); all by default"),
         ("data", _data, "*", "NAME", "a data set (cheetah); all by default"),
         ("init", _init, None, "DIR", "the folder, which is made if need be"),
+        ("nbgrader", _nbgrader, None, "DIR", "the nbgrader course, which is made if need be"),
     ]:
         sub = commands.add_parser(name, help=command.__doc__, description=command.__doc__)
         sub.add_argument("what", nargs=count, metavar=metavar, help=argument)
         sub.set_defaults(command=command)
+    sub = commands.add_parser("course", help=_course.__doc__, description=_course.__doc__)
+    sub.add_argument("--pdf", action="store_true", help="also print them with Chromium or Chrome")
+    sub.set_defaults(command=_course)
     return parser
 
 
@@ -91,6 +99,27 @@ def _pdf(requests: Sequence[str]) -> None:
             Ledger(root / "build").adopt(edition.name, f"{folder}/{edition.name}.pdf")
 
 
+def _course(pdf: bool) -> None:
+    """write the homeworks that course.toml releases to a site in build/course/"""
+    root = require_root()
+    course = read_course(root)
+    assignments = assemble(course)
+    if pdf:
+        require_browsers()
+    _prepare(root, course.released_books)
+    for facts in write_site(root, course, assignments, pdf).values():
+        if facts["origin"] != "course":
+            print(f"Note: {facts['notice']}")
+    print(*overview(assignments), f"Open {root / SITE / 'index.html'}", sep="\n")
+
+
+def _nbgrader(folder: str) -> None:
+    """write the homeworks that course.toml releases to an nbgrader course's source/"""
+    root = require_root()
+    for line in write_source(root, read_course(root), Path(folder).expanduser()):
+        print(line)
+
+
 def _refresh(requests: Sequence[str]) -> None:
     """run the notebooks and rewrite their stored outputs"""
     from problem_sets.publish.refresh import refresh
@@ -115,7 +144,7 @@ def _data(names: Sequence[str]) -> None:
 
 
 def _init(folder: str) -> None:
-    """copy notebooks/, data/ and helpers.py into a folder, overwriting nothing"""
+    """copy notebooks/, data/, helpers.py and course.toml into a folder, overwriting nothing"""
     written, differing = copy_collection(Path(folder).expanduser())
     for path in differing:
         print(f"Kept your {path}, which differs from the packaged one.")

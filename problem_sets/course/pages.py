@@ -1,0 +1,57 @@
+"""A course's pages: each homework's sheet and solutions, and the index."""
+
+from collections.abc import Collection
+from urllib.parse import quote
+
+from problem_sets.course.assignment import Assignment
+from problem_sets.course.config import Course
+from problem_sets.publish.handout import handout_sections, in_handout
+from problem_sets.publish.page import introduction_of, render_chapter, render_page
+from problem_sets.publish.prose import Prose, anchors
+from problem_sets.publish.questions import on_sheet, sheet_sections
+from problem_sets.publish.search import search_records
+from problem_sets.publish.stored import data_used
+from problem_sets.publish.tex import Typesetter
+
+
+def make_page(kind: str, course: Course, assignment: Assignment, typesetter: Typesetter) -> str:
+    """The page of "questions" or of "solutions"."""
+    homework, cells, solved = assignment.homework, assignment.cells, kind == "solutions"
+    shown, sections = (in_handout, handout_sections) if solved else (on_sheet, sheet_sections)
+    targets = anchors(shown(cells))
+    prose = Prose(typesetter, lambda other, to: f"#{to}" if not other and to in targets else None)
+    data = data_used(cells).values() if solved else []
+    return render_chapter(
+        f"course/{kind}.html",
+        typesetter,
+        introduction_of(homework.name, cells, prose),
+        sections(homework.name, cells[1:], prose),
+        course=course,
+        assignment=assignment,
+        name=homework.name,
+        title=homework.title,
+        notices=[(facts["origin"], prose.phrase(facts["notice"])) for facts in data],
+        index="../index.html",
+        paper=course.paper,
+        compact=homework.sheet == "compact",
+    )
+
+
+def make_index(
+    course: Course, released: list[Assignment], files: Collection[str], typesetter: Typesetter
+) -> str:
+    records = []
+    for assignment in released:
+        homework, solved = assignment.homework, assignment.homework.shows("solutions")
+        page = f"{quote(homework.name)}/{'solutions' if solved else 'questions'}.html"
+        records += search_records(assignment.cells, page, homework.title, solutions=solved)
+    return render_page(
+        "course/index.html",
+        typesetter,
+        title=course.title,
+        assignments=released,
+        files=files,
+        records=records,
+        prose=Prose(typesetter, lambda other, to: None),
+        paper=course.paper,
+    )

@@ -1,0 +1,85 @@
+"""The course's site in `build/course/`. It is made whole in memory before a file is replaced."""
+
+import hashlib
+import json
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from problem_sets.cell import Cell
+from problem_sets.course.assignment import Assignment
+from problem_sets.course.config import Course
+from problem_sets.course.folder import SharedFolder
+from problem_sets.course.numbering import as_text
+from problem_sets.course.pages import make_index, make_page
+from problem_sets.course.workbooks import for_students
+from problem_sets.errors import ProblemSetsError
+from problem_sets.publish.archive import pack, support_files
+from problem_sets.publish.edition import Edition
+from problem_sets.publish.pdf import print_page
+from problem_sets.publish.results import CACHE, installed, results
+from problem_sets.publish.stored import data_used
+from problem_sets.publish.tex import Typesetter
+from problem_sets.reading import Book
+
+SITE = Path("build", "course")
+
+
+def write_site(
+    root: Path, course: Course, assignments: list[Assignment], pdf: bool
+) -> dict[str, dict]:
+    """Publish the released homeworks, and remove the rest. Returns the facts of their data."""
+    # The list travels with the site, so that a fresh clone of it also loses what is taken back.
+    site = SharedFolder(root / SITE, root / SITE / ".problem-sets.json")
+    executed: dict[Book, list[Cell]] = {}
+    editions = [Edition(book) for book in course.released_books]
+    results(root, editions, lambda edition, cells: executed.update({edition.book: cells}))
+    released = [a.with_outputs(executed) for a in assignments if a.homework.shows("questions")]
+    files, keys, tooling = dict[str, bytes](), dict[str, str](), installed()
+    with Typesetter(root / CACHE) as typesetter:
+        for assignment in released:
+            homework, name = assignment.homework, assignment.homework.name
+            workbooks = for_students(assignment, course.autograded)
+            support = support_files(workbooks, root)
+            keys[name] = _key(course, assignment, support, [tooling, workbooks])
+
+            def kept(file: str, name: str = name) -> bytes | None:
+                return site.intact(file) if site.keys.get(name) == keys[name] else None
+
+            archive = f"{name}/{name}.zip"
+            files[archive] = kept(archive) or pack(
+                name, as_text(homework.title), workbooks, support
+            )
+            for kind in filter(homework.shows, ["questions", "solutions"]):
+                page, printed = f"{name}/{kind}.html", f"{name}/{kind}.pdf"
+                files[page] = kept(page) or make_page(kind, course, assignment, typesetter).encode()
+                if site.intact(page) == files[page] and (earlier := site.intact(printed)):
+                    files[printed] = earlier
+                elif pdf:
+                    print(f"{printed}: printing", flush=True)
+                    files[printed] = _printed(files[page], root / CACHE)
+        files["index.html"] = make_index(course, released, files, typesetter).encode()
+    if theirs := site.in_the_way(files):
+        raise ProblemSetsError(
+            f"{site.path} has {', '.join(theirs)}, which this command did not write and would "
+            "replace. Move that away."
+        )
+    site.replace(files, keys)
+    return data_used(cell for assignment in released for cell in assignment.cells)
+
+
+def _key(course: Course, assignment: Assignment, support: Mapping[str, bytes], more: object) -> str:
+    """It changes with all that a homework's files are made from."""
+    homework = assignment.homework
+    settings = [course.title, course.paper, homework.release, homework.sheet]
+    cells = [vars(cell) for cell in assignment.cells]
+    key = hashlib.sha256(json.dumps([settings, cells, more], sort_keys=True).encode())
+    key.update(b"".join(support.values()))
+    return key.hexdigest()
+
+
+def _printed(html: bytes, cache: Path) -> bytes:
+    cache.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=cache, ignore_cleanup_errors=True) as scratch:
+        Path(scratch, "page.html").write_bytes(html)
+        return print_page(Path(scratch, "page.html")).read_bytes()
