@@ -52,6 +52,7 @@ def denoise(f: Function) -> None:
 
     y = np.array([3.0, 1, 4, 1, 5, 9, 2])
     assert_close(f(y, 0.0, "haar", 2), y, "a signal of odd length, with no noise")
+    assert_close(f(y, 1.0, "haar", 0), y, "the signal at level 0, where there are no details")
 
 
 @check.marks()

@@ -90,7 +90,12 @@ def coefficients_needed(f: Function) -> None:
 @check.marks()
 def drop_smallest(f: Function) -> None:
     c = np.array([3.0, -5, 1, -2, 4])
-    for count, left in [(2, [3, -5, 0, 0, 4]), (0, c), (4, [0, -5, 0, 0, 0]), (5, [0] * 5)]:
+    for count, left in [
+        (2, [3, -5, 0, 0, 4]),
+        (0, c.tolist()),
+        (4, [0, -5, 0, 0, 0]),
+        (5, [0] * 5),
+    ]:
         assert_close(f(c, count), left, "the result (go by magnitude)")
     tied = f(np.array([1.0, 1, 7, 1, 1]), 3)
     assert_close(np.sort(tied), [0, 0, 0, 1, 7], "the sorted result when entries tie")

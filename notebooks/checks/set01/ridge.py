@@ -14,7 +14,7 @@ FITS = {0.0: [11.25, 1.75, -1.25], 3.0: [11.343598, 1.272285, -0.769854]}
 
 @check.marks(returns=float)
 def ridge_cost(f: Function) -> None:
-    slips = {"Divide by the number of examples, not of parameters.": 81}
+    slips = {"Divide by the number of examples, not of parameters.": 81.0}
     assert_close(f(THETA, X, Y, 0.0), 48.6, "the cost without a penalty", slips=slips)
     slips = {"The penalty must spare the intercept.": 57, "The penalty is over 2n too.": 63.6}
     assert_close(f(THETA, X, Y, 6.0), 51.6, "the cost with a penalty", slips=slips)
@@ -37,7 +37,7 @@ def ridge_gradient(f: Function) -> None:
 @check.marks()
 def gradient_descent(f: Function) -> None:
     path = f(np.array([[0.0], [2], [1], [1]]), np.array([1.0, 3, 2, 2]), 2.0, 0.25, 2)
-    want = [[0, 0], [0.5, 0.625], [0.71875, 0.8125]]
+    want = np.array([[0, 0], [0.5, 0.625], [0.71875, 0.8125]])
     slips = {"All rows are one array, changed in place.": [want[-1]] * 3}
     assert_close(path, want, "the path", slips=slips)
     path = f(X, Y, 3.0, 0.3, 150)
@@ -118,7 +118,7 @@ def polynomial_features(f: Function) -> None:
 def best_lambda(f: Function) -> None:
     # Each set of validation targets is made for one fit.
     lambdas = [10, 0, 2.5, 3, 3.5, 0.5, 1000]
-    for best, theta in [(3, FITS[3.0]), (0, FITS[0.0]), (1000, [12, 0, 0])]:
+    for best, theta in [(3, FITS[3.0]), (0, FITS[0.0]), (1000, [12.0, 0.0, 0.0])]:
         got = f(X, Y, X_VAL, theta[0] + X_VAL @ theta[1:], lambdas)
         slips = {"That is its position in the list.": lambdas.index(best)}
         assert_close(got, best, "lambda (by the validation error, with no penalty)", slips=slips)
