@@ -172,7 +172,7 @@ def _marking(
         progress.stopped.add(name)
         reason = f"It was interrupted.{on_input(**passed)}"
         raise
-    except (Exception, SystemExit) as error:
+    except BaseException as error:  # A solver written in Rust can panic, which is no `Exception`.
         verdict, reason = "wrong", explain(error, function, passed)
         if isinstance(error, NameError):
             reason += progress.where_defined(error.name)
@@ -206,7 +206,9 @@ def _attempt(exercises: Sequence[str], cell: FrameType) -> Iterator[None]:
     try:
         with _replaced(names, _as_checked(progress, names)), time_limit(EXPERIMENT_SECONDS):
             yield
-    except (Exception, TooSlowError) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         for half_drawn in set(plt.get_fignums()) - figures:
             plt.close(half_drawn)
         if waiting := progress.awaited(error, exercises):

@@ -32,7 +32,9 @@ class Progress:
         self.held_up: dict[str, list[str]] = {}  # a missing result, and the exercises behind it
         self._broken: dict[str, str] = {}  # an exercise, and the error in its cell
         self._defined_by: dict[str, list[str]] = {}  # a cell's id, and the exercises last in it
-        self._file = file and Path(file).absolute()
+        opened = Path(os.environ.get("JPY_SESSION_NAME", "")).name  # It may be a renamed copy.
+        file = opened if file and opened.endswith(".ipynb") and Path(opened).is_file() else file
+        self._file = Path(file).absolute() if file else None
         self._hooks = ExitStack()
 
     def watch(self, seconds: float) -> None:
@@ -139,19 +141,19 @@ class Progress:
         )
         if counts:
             lines.append(f"The others: {', '.join(f'{n} {v}' for v, n in counts.items())}.")
-        if rows:
-            lines.append(f"Written answers still blank, as last saved: {len(blank)}.")
+        if self._file and rows:
+            lines.append(
+                f"Written answers still blank in the saved {self._file.name}: {len(blank)}."
+            )
         elif self._file:
             lines.append(f"Written answers are not counted: {self._file.name} was not found.")
         return "\n".join([*lines, "Proofs and other written answers are not marked."]).strip()
 
     def _saved_cells(self) -> Iterator[tuple[str, str, str]]:
         """The part, role and text of each of the workbook's cells, as it was last saved."""
-        if not self._file:
+        if not (self._file and self._file.is_file()):
             return
-        opened = self._file.with_name(Path(os.environ.get("JPY_SESSION_NAME") or "-").name)
-        path = opened if opened.suffix == ".ipynb" and opened.is_file() else self._file
-        for cell in json.loads(path.read_bytes())["cells"] if path.is_file() else []:
+        for cell in json.loads(self._file.read_bytes())["cells"]:
             if facts := cell["metadata"].get(KEY):
                 yield facts["part"], facts["role"], "".join(cell["source"])
 

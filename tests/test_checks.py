@@ -58,6 +58,7 @@ def says(monkeypatch, capsys):
             "return x[5]\nInput:\n  x = [1., 2., 4.]",
         ),
         ("def totals(x): raise SystemExit", "wrong. SystemExit"),
+        ("def totals(x): raise BaseException('panic')", "wrong. BaseException: panic"),
         ("def totals(): pass", "takes 0 positional arguments"),
         ("def totals(x): raise NotImplementedError('totals')", "totals: not attempted."),
         ("def totals(x):\n    raise NotImplementedError\n    return x", "but so is `raise Not"),
