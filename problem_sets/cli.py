@@ -6,6 +6,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+# ruff: noqa: E402
+# nbformat's validator would spend a second on loading this optional grammar, which it never uses.
+sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+
 from problem_sets.course.assignment import assemble, overview
 from problem_sets.course.config import read_course
 from problem_sets.course.site import SITE, write_site

@@ -14,7 +14,7 @@ from problem_sets.publish.stored import data_used
 from problem_sets.publish.tex import Typesetter
 
 
-def make_page(kind: str, course: Course, assignment: Assignment, typesetter: Typesetter) -> str:
+def make_page(kind: str, course: Course, assignment: Assignment, typesetter: Typesetter) -> bytes:
     """The page of "questions" or of "solutions"."""
     homework, cells, solved = assignment.homework, assignment.cells, kind == "solutions"
     shown, sections = (in_handout, handout_sections) if solved else (on_sheet, sheet_sections)
@@ -34,12 +34,12 @@ def make_page(kind: str, course: Course, assignment: Assignment, typesetter: Typ
         index="../index.html",
         paper=course.paper,
         compact=homework.sheet == "compact",
-    )
+    ).encode()
 
 
 def make_index(
     course: Course, released: list[Assignment], files: Collection[str], typesetter: Typesetter
-) -> str:
+) -> bytes:
     records = []
     for assignment in released:
         homework, solved = assignment.homework, assignment.homework.shows("solutions")
@@ -54,4 +54,4 @@ def make_index(
         records=records,
         prose=Prose(typesetter, lambda other, to: None),
         paper=course.paper,
-    )
+    ).encode()

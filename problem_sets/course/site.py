@@ -3,7 +3,6 @@
 import hashlib
 import json
 import tempfile
-from collections.abc import Mapping
 from pathlib import Path
 
 from problem_sets.cell import Cell
@@ -35,30 +34,28 @@ def write_site(
     editions = [Edition(book) for book in course.released_books]
     results(root, editions, lambda edition, cells: executed.update({edition.book: cells}))
     released = [a.with_outputs(executed) for a in assignments if a.homework.shows("questions")]
-    files, keys, tooling = dict[str, bytes](), dict[str, str](), installed()
+    code = [root / "helpers.py", *sorted((root / "notebooks/checks").rglob("*.py"))]
+    tooling = [installed(), [(str(path), path.read_bytes().hex()) for path in code]]
+    keys = {assignment.homework.name: _key(course, assignment, tooling) for assignment in released}
+    files: dict[str, bytes] = {}
+
+    def kept(name: str, file: str) -> bytes | None:
+        return site.intact(file) if site.keys.get(name) == keys[name] else None
+
     with Typesetter(root / CACHE) as typesetter:
         for assignment in released:
-            homework, name = assignment.homework, assignment.homework.name
-            workbooks = for_students(assignment, course.autograded)
-            support = support_files(workbooks, root)
-            keys[name] = _key(course, assignment, support, [tooling, workbooks])
-
-            def kept(file: str, name: str = name) -> bytes | None:
-                return site.intact(file) if site.keys.get(name) == keys[name] else None
-
+            name = assignment.homework.name
             archive = f"{name}/{name}.zip"
-            files[archive] = kept(archive) or pack(
-                name, as_text(homework.title), workbooks, support
-            )
-            for kind in filter(homework.shows, ["questions", "solutions"]):
+            files[archive] = kept(name, archive) or _packed(root, course, assignment)
+            for kind in filter(assignment.homework.shows, ["questions", "solutions"]):
                 page, printed = f"{name}/{kind}.html", f"{name}/{kind}.pdf"
-                files[page] = kept(page) or make_page(kind, course, assignment, typesetter).encode()
+                files[page] = kept(name, page) or make_page(kind, course, assignment, typesetter)
                 if site.intact(page) == files[page] and (earlier := site.intact(printed)):
                     files[printed] = earlier
                 elif pdf:
                     print(f"{printed}: printing", flush=True)
                     files[printed] = _printed(files[page], root / CACHE)
-        files["index.html"] = make_index(course, released, files, typesetter).encode()
+        files["index.html"] = make_index(course, released, files, typesetter)
     if theirs := site.in_the_way(files):
         raise ProblemSetsError(
             f"{site.path} has {', '.join(theirs)}, which this command did not write and would "
@@ -68,14 +65,18 @@ def write_site(
     return data_used(cell for assignment in released for cell in assignment.cells)
 
 
-def _key(course: Course, assignment: Assignment, support: Mapping[str, bytes], more: object) -> str:
+def _key(course: Course, assignment: Assignment, tooling: object) -> str:
     """It changes with all that a homework's files are made from."""
     homework = assignment.homework
-    settings = [course.title, course.paper, homework.release, homework.sheet]
-    cells = [vars(cell) for cell in assignment.cells]
-    key = hashlib.sha256(json.dumps([settings, cells, more], sort_keys=True).encode())
-    key.update(b"".join(support.values()))
-    return key.hexdigest()
+    settings = [course.title, course.paper, course.autograded, list(assignment.workbooks)]
+    settings += [homework.deadline, homework.release, homework.sheet]
+    made_of = [settings, [vars(cell) for cell in assignment.cells], tooling]
+    return hashlib.sha256(json.dumps(made_of, sort_keys=True).encode()).hexdigest()
+
+
+def _packed(root: Path, course: Course, assignment: Assignment) -> bytes:
+    homework, workbooks = assignment.homework, for_students(assignment, course.autograded)
+    return pack(homework.name, as_text(homework.title), workbooks, support_files(workbooks, root))
 
 
 def _printed(html: bytes, cache: Path) -> bytes:

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Collection, Iterable
+from itertools import pairwise
 
 from problem_sets.code import global_names, tree_of
 
@@ -16,27 +17,23 @@ def asked_for(sources: Iterable[str]) -> set[str]:
 def trimmed(source: str, wanted: Collection[str]) -> str:
     """The module without the other cases, and without all that only those use."""
     body, lines = tree_of(source).body, source.split("\n")
-    names = {node: global_names(ast.unparse(node)) for node in body}
-    orphans, gone = {name for n in body if _is_case(n) for name in names[n][0]}, set[ast.stmt]()
-    while unused := [
-        node
-        for node in set(body) - gone
-        if names[node][0] and names[node][0] <= orphans - {"check", *wanted}
-        if not any(names[node][0] & names[user][1] for user in set(body) - gone - {node})
-    ]:
-        gone.update(unused)
-        orphans.update(name for node in unused for name in names[node][1])
+    orphans = {n.name for n in body if isinstance(n, ast.FunctionDef) and _is_case(n)} - {*wanted}
     ends = [node.end_lineno for node in body]  # The comments above a statement go with it.
-    pieces = [
-        lines[a:b] for node, a, b in zip(body, [0, *ends], ends, strict=False) if node not in gone
-    ]
-    return (
-        "".join(f"{line}\n" for piece in pieces for line in piece)
-        if gone and len(set(ends)) == len(ends)
-        else source
-    )
+    if not orphans or len(set(ends)) < len(ends):
+        return source
+    kept = ["\n".join(lines[start:end]) for start, end in pairwise([0, *ends])]
+    while unused := [piece for piece in kept if _is_unused(piece, kept, orphans)]:
+        kept = [piece for piece in kept if piece not in unused]
+        orphans |= {name for piece in unused for name in global_names(piece)[1]}
+        orphans -= {"check", *wanted}
+    return "\n".join([*kept, ""])
 
 
-def _is_case(node: ast.stmt) -> bool:
-    decorators = node.decorator_list if isinstance(node, ast.FunctionDef) else []
-    return any(ast.unparse(decorator).startswith("check.marks(") for decorator in decorators)
+def _is_unused(piece: str, kept: list[str], orphans: set[str]) -> bool:
+    binds = global_names(piece)[0]
+    users = (other for other in kept if other != piece and binds & global_names(other)[1])
+    return bool(binds) and binds <= orphans and not any(users)
+
+
+def _is_case(node: ast.FunctionDef) -> bool:
+    return any(ast.unparse(d).startswith("check.marks(") for d in node.decorator_list)

@@ -97,12 +97,14 @@ def select(
 
 def needs(start: list[Cell], cells: list[Cell]) -> set[Cell]:
     """The cells of `start`, those whose names they use at any depth, and the exercises' checks."""
-    lenders = [c for c in cells if c.binds and ("definitions" in c.tags or not c.problem)]
+    defining = [c for c in cells if c.binds and ("definitions" in c.tags or not c.problem)]
+    lenders = [(c, c.binds) for c in defining if not c.closing]
     needed, waiting = set(start), list(start)
     while waiting:
         cell = waiting.pop()
-        found = {c for c in lenders if c.binds & cell.uses and not c.closing}
-        found |= {c for c in cells if cell.exercises and set(c.marks) & set(cell.exercises)}
+        uses, exercises = cell.uses, set(cell.exercises)
+        found = {c for c, binds in lenders if binds & uses} if uses else set()
+        found |= {c for c in cells if exercises & set(c.marks)} if exercises else set()
         missing = cell.uses - cell.binds
         for earlier in reversed(cells[: cells.index(cell)] if missing else []):
             if earlier.problem == cell.problem and earlier.binds & missing:

@@ -127,3 +127,16 @@ def test_a_pdf_is_linked_for_as_long_as_it_shows_its_page(root):
     assert re.findall(rb'href="(\S*\.pdf)"', files()["index.html"]) == [b"a/questions.pdf"]
     assert publish(root, homework("a", "07:1a")) == 0
     assert "a/questions.pdf" not in files() and b".pdf" not in files()["index.html"]
+
+
+def test_a_change_of_the_date_the_share_or_the_helpers_is_followed(root):
+    def archive(member, due="2027-02-14", share=0.5):
+        top = f"title = 'A'\nautograded = {share}"
+        assert publish(root, homework("a", "07", more=f"due = {due}"), top=top) == 0
+        return zipfile.ZipFile(SITE / "a/a.zip").read(f"a/{member}")
+
+    assert b'"points": 2.5' in archive("a.ipynb")
+    assert b'"points": 2.5' not in archive("a.ipynb", share=0.2)
+    assert b"15 February" in archive("a.ipynb", due="2027-02-15", share=0.2)
+    (root / "helpers.py").write_text("# Changed\n")
+    assert archive("helpers.py", due="2027-02-15", share=0.2) == b"# Changed\n"
