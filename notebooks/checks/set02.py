@@ -70,7 +70,7 @@ def _dual_value(X: Array, y: Array, eps: float, lam: float) -> float:
     return -optimize.minimize(negated, 0 * gain, jac=True, bounds=bounds, options=options).fun
 
 
-@check.marks()
+@check.marks(forbid=["cvxpy.*.pos", "cvxpy.*.maximum_canon"])
 def fit_eps_insensitive(f: Function) -> None:
     X, y = np.ones((3, 1)), np.full(3, 7.0)
     slips = {"That ignores the tube.": [7.0], "Can your slacks go negative?": [0.0]}
@@ -141,13 +141,14 @@ def prior_density(f: Function) -> None:
 @check.marks(returns=float)
 def energy(f: Function) -> None:
     rng = np.random.default_rng(0)
-    cases = [(1.5, np.zeros(2), np.zeros(2)), (0.0, np.array([0, 0, 1.5]), np.zeros(3))]
+    cases = [(1.5, np.zeros(2), np.zeros(2)), (0.0, np.array([0, 0, 0, 1.5]), np.zeros(4))]
     cases += [(-0.7, rng.normal(size=n), rng.normal(size=n)) for n in (1, 4, 9, 0)]
     for case in cases:
         values = _wave(*case)
         slips = {
             "The norm of the derivative is missing.": _squared_norm(values),
             "Q is the sum of the two squared norms, without the 1/2.": _energy(values) / 2,
+            "alpha[0] belongs to k = 1.": _energy(_wave(case[0], case[1][1:], case[2][1:])),
         }
         if not case[1].any():
             slips = {"What is the squared norm of a constant?": _energy(values) / 2}
@@ -176,17 +177,22 @@ def density_ratio(f: Function) -> None:
         assert_close(f(n), want, what, rtol=1e-5, slips=slips)
 
 
-@check.marks(returns=(float, int))
-def unlikely_ripple(f: Function) -> None:
-    for delta in (0.1, 0.5, 0.97, 1e-3, 1e-6):
-        a, n = f(delta)
+def _ripple_ratio(height: float, n: int) -> float:
+    """The ripple's n periods are alike, so one of them is stretched over the whole grid."""
+    period = height * np.sin(_ANGLES)
+    return float(np.exp(-(_squared_norm(period) + _squared_norm(float(n) * _slopes(period))) / 2))
+
+
+@check.marks(returns=int)
+def ripple_frequency(f: Function) -> None:
+    # At 0.29 and 0.275, the frequency 3 is just enough and just too low.
+    for delta in (0.1, 0.01, 0.29, 0.275, 0.5, 0.97, 1e-3):
+        n = f(delta)
         assert n >= 2, f"The frequency must be at least 2, but it is {n}."
-        assert abs(a) <= delta * (1 + 1e-9), f"With a = {a:.4g}, g strays more than delta from sin."
-        # The ripple's n periods are alike, so one of them is stretched over the whole grid.
-        period = a * np.sin(_ANGLES)
-        ratio = np.exp(-(_squared_norm(period) + _squared_norm(float(n) * _slopes(period))) / 2)
-        assert ratio <= delta * (1 + 1e-9), (
-            f"With a = {a:.4g} and n = {n}, p(g) / p(sin) is {ratio:.4g}, which is above delta."
+        ratio = _ripple_ratio(delta, n)
+        assert ratio <= delta, f"With n = {n}, p(g) / p(sin) is {ratio:.4g}, which is above delta."
+        assert n == 2 or _ripple_ratio(delta, n - 1) > delta, (
+            f"n = {n} meets the condition, but it is not the least frequency that does."
         )
 
 
@@ -226,11 +232,11 @@ def design_matrix(f: Function) -> None:
 
 def _shortest_fits(f: Function) -> None:
     """Targets made from a known answer, plus residuals that no parameter can reduce."""
-    rng = np.random.default_rng(0)
+    rng, singular = np.random.default_rng(0), "(Phi.T @ Phi has no inverse here)"
     for x, n, what in [
         (np.linspace(0, 4, 8), 3, "the only minimizer"),
-        (np.array([0.4, 2.9, 3.5, 6.2, 9.1]), 10, "the shortest of many minimizers"),
-        (np.array([1.0, 1.0, 2.5, 1.0, 2.5, 1.0]), 2, "the shortest fit to repeated points"),
+        (np.array([0.4, 2.9, 3.5, 6.2, 9.1]), 10, f"the shortest minimizer {singular}"),
+        (np.array([1.0, 1.0, 2.5, 1.0, 2.5, 1.0]), 2, f"the shortest fit {singular}"),
         (np.linspace(0, 7.5, 20), 10, "the minimizer when a bump is far from all points"),
     ]:
         rows = _responses(x, n)
@@ -250,6 +256,7 @@ def fit_bumps(f: Function) -> None:
     slips = {
         "The empirical risk is a mean, not a sum.": np.full(3, 8 / 5.5),
         "The risk and the penalty both have a factor 1/2.": np.full(3, 8 / 13),
+        "Rows that you add to Phi enter the risk squared.": np.full(3, 8 / 53),
         "The penalty includes a.": np.array([8, 0, 0]),
     }
     theta = _theta(f(np.ones(2), np.array([7.0, 9.0]), 1, 5.0), 1)
@@ -277,7 +284,7 @@ def draw_sample(f: Function) -> None:
 
     first, again, other = (np.hstack(f(np.random.default_rng(s), 3, 0.25)) for s in (0, 0, 1))
     assert np.array_equal(first, again), "Equal generators must give equal samples: use only rng."
-    assert np.all(first != other), "Different generators must give different samples: use rng."
+    assert np.all(first != other), "Both the inputs x and the noise must be random: use rng."
 
     for sigma in (0.25, 3.0):
         x, y = f(np.random.default_rng(2), 20_000, sigma)
@@ -285,7 +292,10 @@ def draw_sample(f: Function) -> None:
         gap = np.abs(np.sort(x) - np.linspace(0, 10, len(x))).max()
         assert gap < 0.2, "x is not uniform on [0, 10]."
         noise = y - _model(x, truth)
-        slips = {"sigma is the variance, not the standard deviation.": sigma**2}
+        slips = {
+            "sigma is the variance, not the standard deviation.": sigma**2,
+            "Each point needs a noise term of its own.": 0.0,
+        }
         assert_close(noise.var(), sigma, "the variance of the noise", rtol=0.06, slips=slips)
         assert abs(noise.mean()) < 0.04 * np.sqrt(sigma), "The noise must have the mean 0."
         within = np.mean(np.abs(noise) < np.sqrt(sigma))

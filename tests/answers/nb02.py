@@ -46,41 +46,32 @@ def one_slack(xi, eps):
     return [1], [[-1], [-1], [-1]], [eps - xi, eps + xi, 0]
 
 
-def minimize(objective, d):
-    w = cp.Variable(d)
-    cp.Problem(cp.Minimize(objective(w))).solve()
-    return w.value
-
-
-def tube_losses(X, y, eps, w):
-    return cp.pos(cp.abs(y - X @ w) - eps)
-
-
-@wrong("fit_eps_insensitive", "a mean")
-def losses_summed(X, y, eps, lam):
-    return minimize(
-        lambda w: cp.sum(tube_losses(X, y, eps, w)) + lam / 2 * cp.sum_squares(w), X.shape[1]
-    )
-
-
-@wrong("fit_eps_insensitive", "factor 1/2")
-def penalty_not_halved(X, y, eps, lam):
-    return minimize(
-        lambda w: cp.mean(tube_losses(X, y, eps, w)) + lam * cp.sum_squares(w), X.shape[1]
-    )
-
-
-@wrong("fit_eps_insensitive", "below the tube")
-def one_side_of_the_tube(X, y, eps, lam):
-    return minimize(
-        lambda w: cp.mean(cp.pos(y - X @ w - eps)) + lam / 2 * cp.sum_squares(w), X.shape[1]
-    )
-
-
 def with_slacks(X, y, eps, lam, s, t):
     w = cp.Variable(X.shape[1])
     objective = cp.Minimize(cp.mean(s + t) + lam / 2 * cp.sum_squares(w))
     cp.Problem(objective, [y - X @ w <= eps + s, X @ w - y <= eps + t]).solve()
+    return w.value
+
+
+def two_slacks(m):
+    return cp.Variable(m, nonneg=True), cp.Variable(m, nonneg=True)
+
+
+@wrong("fit_eps_insensitive", "a mean")
+def losses_summed(X, y, eps, lam):
+    return with_slacks(X, y, eps, lam / len(y), *two_slacks(len(y)))
+
+
+@wrong("fit_eps_insensitive", "factor 1/2")
+def penalty_not_halved(X, y, eps, lam):
+    return with_slacks(X, y, eps, 2 * lam, *two_slacks(len(y)))
+
+
+@wrong("fit_eps_insensitive", "below the tube")
+def one_side_of_the_tube(X, y, eps, lam):
+    w, s = cp.Variable(X.shape[1]), cp.Variable(len(y), nonneg=True)
+    objective = cp.Minimize(cp.mean(s) + lam / 2 * cp.sum_squares(w))
+    cp.Problem(objective, [y - X @ w <= eps + s]).solve()
     return w.value
 
 
@@ -91,19 +82,28 @@ def no_sign_constraints(X, y, eps, lam):
 
 @wrong("fit_eps_insensitive", "slacks of its own")
 def slacks_shared_by_all_points(X, y, eps, lam):
-    return with_slacks(X, y, eps, lam, cp.Variable(1, nonneg=True), cp.Variable(1, nonneg=True))
+    return with_slacks(X, y, eps, lam, *two_slacks(1))
+
+
+@wrong("fit_eps_insensitive", "do that work yourself")
+def slacks_left_to_cvxpy(X, y, eps, lam):
+    w = cp.Variable(X.shape[1])
+    loss = cp.mean(cp.maximum(y - X @ w - eps, X @ w - y - eps, 0))
+    cp.Problem(cp.Minimize(loss + lam / 2 * cp.sum_squares(w))).solve()
+    return w.value
 
 
 @right("fit_eps_insensitive")
 def unscaled_with_the_default_solver(X, y, eps, lam):
-    return with_slacks(X, y, eps, lam, *(cp.Variable(len(y), nonneg=True) for _ in range(2)))
+    return with_slacks(X, y, eps, lam, *two_slacks(len(y)))
 
 
 @right("fit_eps_insensitive")
-def slacks_left_to_cvxpy(X, y, eps, lam):
-    return minimize(
-        lambda w: cp.mean(tube_losses(X, y, eps, w)) + lam / 2 * cp.sum_squares(w), X.shape[1]
-    )
+def one_slack_for_each_point(X, y, eps, lam):
+    w, t = cp.Variable(X.shape[1]), cp.Variable(len(y))
+    objective = cp.Minimize(cp.mean(t) + lam / 2 * cp.norm(w) ** 2)
+    cp.Problem(objective, [t >= y - X @ w - eps, t >= X @ w - y - eps, t >= 0]).solve()
+    return w.value
 
 
 @wrong("prior_density", "half of what it should be")
@@ -133,7 +133,7 @@ def constant_with_the_norm_of_a_wave(alpha0, alpha, beta):
     return np.pi * (alpha0**2 + (1 + k**2) @ (alpha**2 + beta**2))
 
 
-@wrong("energy", "the energy")
+@wrong("energy", "belongs to k = 1")
 def frequencies_from_zero(alpha0, alpha, beta):
     return np.pi * (2 * alpha0**2 + (1 + np.arange(len(alpha)) ** 2) @ (alpha**2 + beta**2))
 
@@ -184,24 +184,32 @@ def by_quadrature(n):
     return math.exp(-quad(extra, 0, math.tau, limit=500)[0] / 2)
 
 
-@wrong("unlikely_ripple", "above delta")
+@wrong("ripple_frequency", "above delta")
 def slope_held_at_one(delta):
-    return delta, math.ceil(1 / delta)
+    return math.ceil(1 / delta)
 
 
-@wrong("unlikely_ripple", "strays")
-def tall_ripple(delta):
-    return 10, 2
-
-
-@wrong("unlikely_ripple", "at least 2")
-def frequency_may_be_one(delta):
-    return delta, math.ceil(math.sqrt(-2 / math.pi * math.log(delta)) / delta)
-
-
-@right("unlikely_ripple")
+@wrong("ripple_frequency", "not the least")
 def far_faster_than_needed(delta):
-    return -delta / 2, round(1000 / delta**3)
+    return 10**7
+
+
+@wrong("ripple_frequency", "not the least")
+def energy_of_the_height_dropped(delta):
+    return max(2, math.ceil(math.sqrt(-2 / math.pi * math.log(delta)) / delta))
+
+
+@wrong("ripple_frequency", "at least 2")
+def frequency_may_be_one(delta):
+    return math.ceil(math.sqrt(max(-2 / math.pi * math.log(delta) / delta**2 - 1, 1)))
+
+
+@right("ripple_frequency")
+def by_counting_up(delta):
+    n = 2
+    while math.exp(-math.pi * delta**2 * (1 + n * n) / 2) > delta:
+        n += 1
+    return n
 
 
 def design(x, n, first=1, width=1):
@@ -242,7 +250,7 @@ def intercept_by_centering(x, y, n):
     return y.mean() - Phi.mean(axis=0) @ rest, rest[0], rest[1:]
 
 
-@wrong("fit_least_squares", "shortest|Singular")
+@wrong("fit_least_squares", "no inverse|Singular")
 def normal_equations_inverted(x, y, n):
     Phi = design(x, n)
     return split(np.linalg.inv(Phi.T @ Phi) @ Phi.T @ y)
@@ -275,13 +283,13 @@ def integer_inputs(rng, m, sigma):
     return x, rng.normal(true_function(x), np.sqrt(sigma))
 
 
-@wrong("draw_sample", "use rng")
+@wrong("draw_sample", "inputs x and the noise must be random")
 def evenly_spaced_inputs(rng, m, sigma):
     x = np.linspace(0, 10, m)
     return x, rng.normal(true_function(x), np.sqrt(sigma))
 
 
-@wrong("draw_sample", "variance of the noise")
+@wrong("draw_sample", "noise term of its own")
 def one_noise_term_for_all(rng, m, sigma):
     x = rng.uniform(0, 10, m)
     return x, true_function(x) + rng.normal(0, np.sqrt(sigma))
@@ -320,7 +328,13 @@ def ridge_doubled(x, y, n, lam=0.0):
     return ridge(x, y, n, np.full(n + 2, 2 * len(x) * lam))
 
 
-@wrong("fit_bumps", "shortest|Singular")
+@wrong("fit_bumps", "enter the risk squared")
+def rows_added_without_the_root(x, y, n, lam=0.0):
+    stacked = np.vstack([design(x, n), len(x) * lam * np.eye(n + 2)])
+    return split(np.linalg.lstsq(stacked, np.r_[y, np.zeros(n + 2)])[0])
+
+
+@wrong("fit_bumps", "no inverse|Singular")
 def singular_without_a_penalty(x, y, n, lam=0.0):
     Phi = design(x, n)
     return split(np.linalg.solve(Phi.T @ Phi + len(x) * lam * np.eye(n + 2), Phi.T @ y))
