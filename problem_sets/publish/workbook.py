@@ -17,8 +17,9 @@ from problem_sets.publish.prose import anchor, anchors
 _HOW_TO = """\
 **How to use this workbook.** In each exercise, replace `raise NotImplementedError` with your code,
 run the cell, and run the check below it, which marks your function or shows an input on which it
-fails. The cells after that use your functions. Write each proof or explanation in the cell left for
-it. You can run the whole notebook at any time; the last cell gives your score."""
+fails. The collapsed cells after that draw plots with your functions, for you to interpret.
+Write each proof or explanation in the cell left for it. You can run the whole notebook at any time;
+the last cell gives your score."""
 
 _START = """\
 import os

@@ -62,7 +62,8 @@ def test_run_all(root, workbook):
         "Run the cell of part 1e that defines e_data",
         "Part 1c    c correct; answer written\nPart 1d    d wrong; answer blank",
         "Score: 2 of 5 exercises correct.\nThe others: 3 wrong.",
-        "Written answers still blank in the saved work.ipynb: 4.\nProofs and other written answers are not",
+        "Written answers still blank in the saved work.ipynb: 4.",
+        "Proofs and other written answers are not",
     ]:
         assert expected in said, said
 
