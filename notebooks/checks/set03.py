@@ -7,7 +7,7 @@ from itertools import pairwise, product
 import numpy as np
 import pywt
 
-from problem_sets.marking import Checks, Function, assert_close, assert_digest
+from problem_sets.marking import Checks, Function, assert_close, digest
 
 check = Checks()
 
@@ -60,9 +60,10 @@ def count_bound(f: Function) -> None:
         counts = {s: np.sum(np.abs(_flipping(s)[: 2 ** (l + 1)]) > 1e-12) for s in (1, 2, 5, 23)}
         for s, count in counts.items():
             bound = f(s, l)
+            missed = "scale 0, and the constant function" if s == 1 else "every jump"
             assert bound >= count, (
                 f"{bound:g} is no upper bound: one such function has {count} non-zero "
-                "coefficients. Did you count scale 0, and the constant function?"
+                f"coefficients. Did you count {missed}?"
             )
             assert bound <= s * counts[1], f"{bound:g} is an upper bound, but not yet a good one."
 
@@ -100,6 +101,7 @@ def error_bound(f: Function) -> None:
     # s, l, M, eps, and the squared error of one function with these parameters
     cases = [(0, l, 2.0, eps, (eps / 2) ** 2) for l, eps in ((0, 0.1), (4, 3.0))]
     cases.append((5, 0, 1.0, 3.0, 1.0))
+    cases.append((1, 0, 1.0, 1.0, 1.0))  # a jump from 1 to -1 at 3/4
     cases += [
         (s, l, M, 1e-9, M**2 * _worst_of_all_signs(s, l)) for s, l, M in ((3, 2, 5), (1, 0, 0.5))
     ]
@@ -153,8 +155,8 @@ def penalized_estimate(f: Function) -> None:
     cases += [(rng.normal(size=4), 0.6, 2, rng.uniform(0, 0.6)) for _ in range(40)]
     cases += [(np.array([1.0, 3, 2, 6, 5, 4, 0, 7]), 0.3, 5, 0.0)]
     cases += [(np.repeat([0.9, -0.4], [700, 1348]) + rng.normal(size=2048), 0.02, 46, 0.003)]
-    for y, eps, B, price in cases:
-        q = f(y, eps, B, price)
+    for y, eps, B, rho in cases:
+        q = f(y, eps, B, rho)
         assert q.shape == y.shape, f"Expected {len(y)} coefficients, got shape {q.shape}."
         allowed = eps * np.arange(-B, B + 1)
         assert np.isclose(q[:, None], allowed).any(axis=1).all(), (
@@ -162,9 +164,7 @@ def penalized_estimate(f: Function) -> None:
         )
         z = _haar(y)
         for other in allowed:  # Would this value be better in some place?
-            saved = (
-                (z - q) ** 2 - (z - other) ** 2 + price * (1.0 * ~np.isclose(q, 0) - (other != 0))
-            )
+            saved = (z - q) ** 2 - (z - other) ** 2 + rho * (1.0 * ~np.isclose(q, 0) - (other != 0))
             m = saved.argmax()
             assert saved[m] <= 1e-9, (
                 f"With {other:.4g} in place of {q[m]:.4g} at index {m}, "
@@ -183,7 +183,9 @@ def largest_gap(f: Function) -> None:
         (10, "d4cecc31", "337e5261", "a8994a90"),
         (57, "d7458644", "99ef73ed", "75fb4919"),
     ):
-        assert_digest(f(N), want, "the gap", digits=2, slips={in_bits: base, ratio: unlogged})
+        found = digest(gap := f(N), digits=2)
+        advice = {in_bits: base, ratio: unlogged}.get(found, "Which game gives the most away?")
+        assert found == want, f"{gap:.4g} is not the largest gap. {advice}"
 
 
 @check.marks()
@@ -207,8 +209,17 @@ def exponential_weights(f: Function) -> None:
     assert_close(q, want, "the distributions when a prior weight is zero")
 
     q = f(np.repeat([[0.0, 1], [1, 0]], [1000, 1001], axis=0), np.array([0.8, 0.2]), 2.0)
-    what = "after 1000, and after 2000 rounds (did a weight underflow or overflow?)"
-    assert_close(q[1000::1000], [[1.0, 0.0], [0.8, 0.2]], f"the distributions {what}", rtol=1e-6)
+    assert np.allclose(q[1000::1000], [[1.0, 0.0], [0.8, 0.2]], rtol=1e-6, atol=1e-9), (
+        "After 2000 rounds both experts have lost 1000, so the forecaster must go from [1, 0] in "
+        f"row 1000 back to its prior in row 2000. Yours has {q[1000::1000].round(4).tolist()}. "
+        "Did a weight underflow or overflow?"
+    )
+
+    q = f(np.tile([0.0, 1], (1000, 1)), np.array([0.0, 1]), 1.0)
+    assert np.allclose(q, [0, 1]), (
+        "An expert with prior zero must keep weight zero, however well it does, but the last row "
+        f"is {q[-1].round(4).tolist()}. Include the prior in the logarithms, exactly as it is."
+    )
 
 
 @check.marks(returns=(np.ndarray, np.ndarray))
@@ -241,6 +252,8 @@ def learning_rate(f: Function) -> None:
 
 # Problem 3: arithmetic coding
 
+FLOATS = "Did you run out of precision, as floats do?"
+
 
 @functools.cache
 def _families() -> list[tuple[list[float], list[list[int]]]]:
@@ -259,11 +272,23 @@ def _families() -> list[tuple[list[float], list[list[int]]]]:
         (usual, mixed[:30]),
         (sixteenths, mixed),
         (sixteenths, [3] * 80),
-        (sixteenths, [5] * 40),
+        (sixteenths, [5] * 280),  # P is below the smallest float.
         (rare, [2] * 300 + [4] + [2] * 210),
     ):
         families.append((p, [stem + ending for ending in short[:3]]))
     return families
+
+
+def _encode(f: Function, p: list[float], message: list[int], ideal: float) -> str:
+    """The code of a message. If P is too small for a float, an error is put down to that."""
+    try:
+        return f(p, message)
+    except (ArithmeticError, ValueError) as error:
+        assert ideal < 1024, (
+            f"It raises {error!r} on a message with P = 2^-{ideal:.0f}. Floats have neither the "
+            "range nor the precision for that, and math.log2 turns a fraction into a float."
+        )
+        raise
 
 
 @check.marks(returns=str)
@@ -271,14 +296,16 @@ def exact_encode(f: Function) -> None:
     for p, messages in _families():
         coded = []
         for message in messages:
-            _assert_bits(bits := f(p, message))
             ideal = -math.fsum(math.log2(p[x - 1]) for x in message)
+            _assert_bits(bits := _encode(f, p, message, ideal))
             assert len(bits) <= ideal + 3, (
                 f"The code has {len(bits)} bits, but log2(1/P) is only {ideal:.2f}."
             )
             coded.append((bits, (p, message)))
         if len(messages[0]) > 10:
-            _assert_prefix_free(f, coded, "Did you run out of precision, as floats do?")
+            _assert_prefix_free(f, coded, FLOATS)
+        elif not any(bits.startswith("00") for bits, _ in coded):
+            _assert_prefix_free(f, coded, "Did you drop leading zeros?")
         else:
             _assert_prefix_free(f, coded, "Does every continuation of a code stay in its interval?")
 
@@ -299,9 +326,11 @@ def assert_round_trips(encode: Function, decode: Function) -> None:
                     fault = "The terminator is missing from the result"
                 else:
                     fault = "The message does not come back from your own encoder's code"
+                advice = FLOATS if len(bits + extra) > 53 else ""
                 raise AssertionError(
-                    f"{fault}: expected {len(message)} symbols that end in {message[-8:]}, "
-                    f"got {len(got)} that end in {np.asarray(got[-8:]).tolist()}."
+                    f"{fault}: expected a list of length {len(message)} that ends in "
+                    f"{message[-8:]}, got one of length {len(got)} that ends in "
+                    f"{np.asarray(got[-8:]).tolist()}. {advice}".strip()
                 )
 
 
@@ -320,6 +349,10 @@ def sample_given_maximum(f: Function) -> None:
         x = f(t, n, rng)
         assert x.shape == (len(t), n), f"Expected shape {(len(t), n)}, got shape {x.shape}."
         assert_close(x.max(axis=1), t, "the maxima of the rows, which are given")
+    first, again, other = (f(t, 4, np.random.default_rng(seed)) for seed in (1, 1, 2))
+    assert np.array_equal(first, again) and not np.array_equal(first, other), (
+        "Draw all random numbers from rng: its seed must determine the result."
+    )
     # If the maxima are those of real samples, the new samples have the law of real ones.
     for n, bins in ((2, 6), (3, 3)):
         t = 5 * rng.random((6000, n)).max(axis=1)
@@ -340,9 +373,8 @@ def limit_estimate(f: Function) -> None:
     for n, theta in ((4, 1.0), (1, 3.0), (9, 0.2)):
         u = (nodes + 1) / 2  # T / theta has the density n u^(n - 1).
         average = (weights / 2 * n * u ** (n - 1)) @ [f(float(theta * x), n) for x in u]
-        advice = " One value of every sample is not uniform below t." * math.isclose(
-            average, theta * n / (n + 1)
-        )
+        returns_t = math.isclose(average, theta * n / (n + 1))
+        advice = " Is every value of a new sample uniform below t?" if returns_t else ""
         assert math.isclose(average, theta, rel_tol=1e-6), (
             "Twice the mean is unbiased, and so its limit must be. But for "
             f"theta = {theta:g}, your estimate has the expectation {average:.4g}.{advice}"

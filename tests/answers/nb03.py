@@ -19,6 +19,11 @@ def forgets_scale_zero(s, l):
     return 1 + s * l
 
 
+@wrong("count_bound", "every jump")
+def counts_one_jump(s, l):
+    return l + 2
+
+
 @wrong("count_bound", "not yet a good one")
 def counts_all(s, l):
     return 2 ** (l + 1)
@@ -69,6 +74,11 @@ def rounds_one_coefficient(s, l, M, eps):
     return s * M**2 / 2 ** (l + 1) + eps**2 / 4
 
 
+@wrong("error_bound", "0.75 is no upper bound")
+def does_not_round_scale_zero(s, l, M, eps):
+    return s * M**2 / 2 ** (l + 1) + (1 + s * l) * eps**2 / 4
+
+
 def bits_of(value, most):
     return format(value, f"0{most.bit_length()}b")
 
@@ -107,21 +117,21 @@ def haar(y):
 
 
 @right("penalized_estimate")
-def searches_each_coefficient(y, eps, B, price):
+def searches_each_coefficient(y, eps, B, rho):
     allowed = eps * np.arange(-B, B + 1)
-    return [allowed[np.argmin((z - allowed) ** 2 + price * (allowed != 0))] for z in haar(y)]
+    return [allowed[np.argmin((z - allowed) ** 2 + rho * (allowed != 0))] for z in haar(y)]
 
 
 @wrong("penalized_estimate", "objective would be lower")
-def ignores_rounding_in_the_threshold(y, eps, B, price):
+def ignores_rounding_in_the_threshold(y, eps, B, rho):
     z = haar(y)
-    return eps * np.clip(np.round(z / eps), -B, B) * (z**2 > price)
+    return eps * np.clip(np.round(z / eps), -B, B) * (z**2 > rho)
 
 
 @wrong("penalized_estimate", "from -B to B")
-def forgets_the_range(y, eps, B, price):
+def forgets_the_range(y, eps, B, rho):
     q = eps * np.round((z := haar(y)) / eps)
-    return q * (q * (2 * z - q) > price)
+    return q * (q * (2 * z - q) > rho)
 
 
 @right("largest_gap")
@@ -168,6 +178,18 @@ def normalizes_each_round(losses, prior, eta):
     return q
 
 
+@wrong("exponential_weights", "prior zero must keep")
+def lifts_a_zero_prior(losses, prior, eta):
+    return log_updates(losses, prior + 1e-300, eta)[:-1]
+
+
+@wrong("exponential_weights", "prior zero must keep")
+def shifts_only_the_losses(losses, prior, eta):
+    L = losses.cumsum(axis=0) - losses
+    weights = prior * np.exp(-eta * (L - L.min(axis=1, keepdims=True)))
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
 @right("tight_round")
 def three_experts():
     return [0.24, 0.51, 0.25], [0, 1, 0]
@@ -212,7 +234,24 @@ def expansion(z, digits):
 @right("exact_encode")
 def truncated_midpoint(p, symbols):
     low, width = interval(p, symbols)
+    return expansion(low + width / 2, (math.ceil(1 / width) - 1).bit_length() + 1)
+
+
+@wrong("exact_encode", "turns a fraction into a float")
+def takes_the_logarithm_of_the_width(p, symbols):
+    low, width = interval(p, symbols)
     return expansion(low + width / 2, math.ceil(-math.log2(width)) + 1)
+
+
+@wrong("exact_encode", "turns a fraction into a float")
+def takes_the_logarithm_of_its_inverse(p, symbols):
+    low, width = interval(p, symbols)
+    return expansion(low + width / 2, math.ceil(math.log2(1 / width)) + 1)
+
+
+@wrong("exact_encode", "leading zeros")
+def drops_leading_zeros(p, symbols):
+    return f"{int(truncated_midpoint(p, symbols), 2):b}"
 
 
 @wrong("exact_encode", "precision")
@@ -288,7 +327,7 @@ def drops_the_terminator(p, bits):
     return as_an_array(p, bits)[:-1]
 
 
-@wrong("exact_decode", "does not come back|change the message")
+@wrong("exact_decode", "as floats do")
 def reads_a_float(p, bits):
     return list(magnify(p, int(bits, 2) / 2 ** len(bits), float))
 
@@ -309,12 +348,17 @@ def largest_comes_first(t, n, rng):
     return np.c_[t, t[:, None] * rng.random((len(t), n - 1))]
 
 
+@wrong("sample_given_maximum", "from rng")
+def has_its_own_generator(t, n, rng):
+    return rescales_a_sample(t, n, np.random.default_rng(0))
+
+
 @right("limit_estimate")
 def from_the_atom(t, n):
     return 2 * (t / n + (1 - 1 / n) * t / 2)
 
 
-@wrong("limit_estimate", "not uniform below t")
+@wrong("limit_estimate", "uniform below t")
 def all_uniform(t, n):
     return t
 

@@ -153,10 +153,17 @@ def test_invalid_message(symbols, cause):
         encode([0.5, 0, 0.5], symbols)
 
 
-@pytest.mark.parametrize("bits", ["012", "0 1", "0_1", "-1", "00000x", b"01", [0, 1], None])
-def test_bits_must_be_binary(bits):
+@pytest.mark.parametrize("bits", ["012", "0 1", "0_1", "-1", "00000x", "01\n", b"01", [0, 1], None])
+@pytest.mark.parametrize("decoder", [decode, nb.exact_decode])
+def test_bits_must_be_binary(decoder, bits):
     with pytest.raises(ValueError, match="binary"):
-        decode(P, bits)
+        decoder(P, bits)
+
+
+@pytest.mark.parametrize(("value", "digits"), [(4, 2), (-1, 3), (1, 0)])
+def test_a_number_that_does_not_fit_its_bits_is_refused(value, digits):
+    with pytest.raises(ValueError, match="bits hold"):
+        nb.binary(value, digits)
 
 
 def test_bits_beyond_the_last_piece():
