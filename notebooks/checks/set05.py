@@ -1,6 +1,8 @@
 """The cases that mark the exercises of the notebook on Bayesian estimation."""
 
+import functools
 import itertools
+import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -75,7 +77,9 @@ def weighted_least_squares(f: Function) -> None:
     Phi, z = regression_data()
     root = np.random.default_rng(0).integers(-2, 3, (7, 7))
     for P, W in [(Phi[:, :2], np.diag(np.arange(1, 8) / 10)), (Phi, root @ root.T + np.eye(7) / 2)]:
+        L = np.linalg.cholesky(W)
         slips = {
+            "Is a factor of W transposed?": library_fit(P, z, np.linalg.inv(L.T @ L)),
             "That fit has the inverse of W for its weights.": library_fit(P, z, W),
             "That fit has W @ W for its weights.": library_fit(P, z, np.linalg.inv(W @ W)),
             "That fit uses only the diagonal of W.": library_fit(P, z, np.diag(W) ** -0.5),
@@ -92,7 +96,10 @@ def least_absolute_deviations(f: Function) -> None:
         subsets = map(list, itertools.combinations(range(len(y)), P.shape[1]))
         fits = np.array([np.linalg.solve(P[rows], y[rows]) for rows in subsets])
         best = fits[np.abs(y - fits @ P.T).sum(axis=1).argmin()]
-        slips = {"That is the least-squares fit.": np.linalg.lstsq(P, y)[0]}
+        slips = {
+            "That is the least-squares fit.": np.linalg.lstsq(P, y)[0],
+            "The entries of theta may be negative: check their bounds.": best.clip(0),
+        }
         assert_close(f(P, y), best, "the minimizer", atol=5e-3, slips=slips)
 
 
@@ -163,7 +170,13 @@ def dirichlet_map(f: Function) -> None:
         c, full_u = np.array(counts), np.broadcast_to(u, len(counts))
         want = grid[log_posterior(grid, c, full_u).argmax()].round(6)
         slips = {"That is the posterior's mean, not its peak.": stats.dirichlet.mean(c + full_u)}
-        found = f(c, np.array(u, dtype=float) if isinstance(u, list) else u)
+        try:
+            found = f(c, np.array(u, dtype=float) if isinstance(u, list) else u)
+        except ValueError as error:
+            raise AssertionError(
+                f"It raised {error!r}, but this posterior has a single highest point. "
+                "The boundary of the simplex counts too."
+            ) from None
         assert_close(found, want, "the estimate", atol=1e-3, slips=slips)
     cases = [([3, 0], [0.5, 0.5]), ([0, 0], [1, 1]), ([2, 0, 4], [3, 0.9, 2])]
     for counts, u in cases:
@@ -195,7 +208,11 @@ def prior_weight(f: Function) -> None:
     for n, u in [(5, np.array([2, 4.5])), (40, np.array([3.0, 9]))]:
         grid = np.column_stack([1 - t, t])
         peak, map_ = (t[log_posterior(grid, np.array([k, 0]), u).argmax()] for k in (0, n))
-        slips = {"That is the weight of the ML estimate.": 1 - map_ / peak}
+        before, after = (stats.dirichlet.mean(u + np.array([k, 0]))[1] for k in (0, n))
+        slips = {
+            "That is the weight of the ML estimate.": 1 - map_ / peak,
+            "That is the prior's weight in the posterior's mean, not in its peak.": after / before,
+        }
         assert_close(f(n, u), map_ / peak, "the weight", atol=1e-3, slips=slips)
     assert_close(f(18, np.array([2, 3, 1.5, 3.5])), 0.25, "the weight, for four values")
 
@@ -218,65 +235,64 @@ def dirichlet_predictive(f: Function) -> None:
 
 SAMPLES = np.array([[0.0, 1], [2, 2], [1, -1], [3, 3], [-0.5, 1.5]])
 MU0, SIGMA0 = np.array([-1.0, 2]), np.array([[0.4, -0.1], [-0.1, 2]])
-UNITS = (np.ones(2), np.array([1, 1e-3]))  # The cheetah's features differ that much in size.
+DIVISOR = "That has the divisor n - 1 in Sigma."
 
 
-def posterior_on_grid() -> tuple[Array, Array]:
-    """Bayes' rule by brute force: a grid of means, and the posterior mass of each."""
-    grid = np.mgrid[-4:5:0.15, -4:5:0.15].reshape(2, -1).T
-    log_mass = stats.multivariate_normal(cov=library_covariance(SAMPLES)).logpdf(
-        SAMPLES[:, None] - grid
-    )
+@functools.cache
+def spreads() -> tuple[Array, Array, Array]:
+    """By Bayes' rule on a grid: the mean of mu, its covariance, and that of x given mu."""
+    grid, given_mu = np.mgrid[-4:5:0.15, -4:5:0.15].reshape(2, -1).T, np.cov(SAMPLES.T, ddof=0)
+    log_likelihoods = stats.multivariate_normal(cov=given_mu).logpdf(SAMPLES[:, None] - grid)
     log_prior = stats.multivariate_normal(MU0, SIGMA0).logpdf(grid)
-    return grid, special.softmax(log_mass.sum(axis=0) + log_prior)
-
-
-def library_covariance(samples: Array) -> Array:
-    return stats.multivariate_normal.fit(samples)[1]
+    mass = special.softmax(log_likelihoods.sum(axis=0) + log_prior)
+    return mass @ grid, np.cov(grid.T, aweights=mass, bias=True), given_mu
 
 
 def assert_gaussian(
-    f: Function, mean: Array, covariance: Array, slips: dict[str, np.ndarray]
+    f: Function, covariance: Array, slips: dict[str, np.ndarray], box_variances: list[float]
 ) -> None:
-    """Compare a rule's Gaussian for the small case with the right one, in both systems of units."""
-    for unit in UNITS:
+    """Compare a rule's Gaussian with the right one: for a box, and in two systems of units."""
+    # The corners of a box have uncorrelated coordinates, so each can be worked by hand.
+    corners = np.array(list(itertools.product((1.0, 3), (-1, 3), (4, 6))))
+    box = corners, np.zeros(3), np.diag([0.125, 1.5, 0.5])
+    divisor = {DIVISOR: np.array([14 / 15, 21 / 29, 35 / 9])}
+    assert_close(f(*box)[0], [1, 0.75, 4], "the mean", rtol=1e-3, slips=divisor)
+    for unit, rtol, note in [
+        (np.ones(2), 1e-3, "check the order of the matrices"),
+        (np.array([1, 1e-3]), 1e-5, "is something added to Sigma?"),  # as unequal as the cheetah's
+    ]:
         squares = np.outer(unit, unit)
         found = f(SAMPLES * unit, MU0 * unit, SIGMA0 * squares)
-        note = " (is something added to Sigma?)" if unit[1] < 1 else " (is Sigma's divisor n?)"
-        assert_close(found[0], mean * unit, f"the mean{note}", rtol=1e-5, atol=0)
+        assert_close(found[0], spreads()[0] * unit, f"the mean ({note})", rtol=rtol, atol=0)
         scaled = {slip: value * squares for slip, value in slips.items()}
         want = covariance * squares
-        assert_close(found[1], want, "the covariance", rtol=1e-5, atol=0, slips=scaled)
-
-
-def spreads() -> tuple[Array, Array, Array]:
-    """For the small case: the mean of mu, the covariance of mu, and that of x given mu."""
-    grid, mass = posterior_on_grid()
-    return mass @ grid, np.cov(grid.T, aweights=mass, bias=True), library_covariance(SAMPLES)
+        assert_close(found[1], want, "the covariance", rtol=rtol, atol=0, slips=scaled)
+    assert_close(f(*box)[1], np.diag(box_variances), "the covariance", atol=1e-4)
 
 
 @check.marks(returns=GAUSSIAN)
 def posterior(f: Function) -> None:
-    mean, of_mu, _ = spreads()
-    assert_gaussian(f, mean, of_mu, {"That is its inverse.": np.linalg.inv(of_mu)})
+    _, of_mu, _ = spreads()
+    assert_gaussian(f, of_mu, {"That is its inverse.": np.linalg.inv(of_mu)}, [0.0625, 0.375, 0.1])
 
 
 @check.marks(returns=GAUSSIAN)
 def predictive(f: Function) -> None:
-    mean, of_mu, given_mu = spreads()
+    _, of_mu, given_mu = spreads()
     slips = {
         "That is the uncertainty of mu alone.": of_mu,
         "That leaves out the uncertainty of mu.": given_mu,
+        DIVISOR: np.array([[2.2224335, 1.0956632], [1.0956632, 2.4664856]]),
     }
     known = np.array([[1.8124335, 0.8906632], [0.8906632, 2.0264856]])
-    assert_gaussian(f, mean, known, slips)
+    assert_gaussian(f, known, slips, [1.0625, 4.375, 1.1])
 
 
 @check.marks(returns=GAUSSIAN)
 def map_gaussian(f: Function) -> None:
-    mean, of_mu, given_mu = spreads()
-    slips = {"That is the covariance of mu, not of x given mu.": of_mu}
-    assert_gaussian(f, mean, given_mu, slips)
+    _, of_mu, given_mu = spreads()
+    slips = {"That is the covariance of mu, not of x given mu.": of_mu, DIVISOR: np.cov(SAMPLES.T)}
+    assert_gaussian(f, given_mu, slips, [1, 4, 1])
 
 
 @check.marks(returns=GAUSSIAN)
@@ -287,6 +303,21 @@ def ml_gaussian(f: Function) -> None:
         assert_close(mean, want[0], "the mean")
         slips = {"That divides by n - 1.": np.cov(samples.T)}
         assert_close(covariance, want[1], "the covariance", atol=1e-14, slips=slips)
+
+
+def assert_fits_in_memory(f: Function, *arguments: object) -> None:
+    """Call f on 1,500 rows. An entry for each pair of them takes 18 MB, and far less will do."""
+    X = np.tile(SAMPLES, (300, 1))
+    tracemalloc.start()
+    try:
+        f(X, *arguments)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 8 * len(X) ** 2, (
+        "It builds a matrix with an entry for each pair of rows of X, which for the image would "
+        "take over 30 GB. Compute only that matrix's diagonal."
+    )
 
 
 @check.marks()
@@ -305,6 +336,7 @@ def log_density(f: Function) -> None:
         want = stats.multivariate_normal(*gaussian).logpdf(X)
         slips = {"The factor with 2 pi is missing.": want + X.shape[1] / 2 * np.log(2 * np.pi)}
         assert_close(f(X, gaussian), want, what, slips=slips)
+    assert_fits_in_memory(f, (MU0, SIGMA0))
 
 
 @check.marks()
@@ -327,6 +359,7 @@ def classify(f: Function) -> None:
     ]:
         slips = {"True must stand for the cheetah, the foreground.": 1 - np.array(want)}
         assert_close(f(X, one, other, p), want, f"the decisions {what}", slips=slips)
+    assert_fits_in_memory(f, left, right, 0.5)
 
 
 @check.marks(returns=float)
@@ -401,6 +434,9 @@ def looped_error_table(f: Function) -> None:
     assert len(table) == 36, (
         f"2 priors, 3 training sets, 3 rules and 2 alphas make 36 rows, but it has {len(table)}."
     )
+    assert 0 not in {*table["strategy"], *table["dataset"]}, (
+        "The strategies and the training sets are numbered from 1."
+    )
     errors = table.set_index(keys)["error"].to_dict()
     labels = itertools.product((1, 2), (1, 2, 3), ("predictive", "map", "ml"), scene.alphas)
     rows = {key: "strategy {}, dataset {}, rule {!r} and alpha {:g}".format(*key) for key in labels}
@@ -408,7 +444,8 @@ def looped_error_table(f: Function) -> None:
         assert key in errors, f"There is no row for {row}."
     known = np.array(SMALL_SCENE_ERRORS)[:, [0, 1, 2, 3, 4, 4]].ravel()
     for (key, row), want in zip(rows.items(), known, strict=True):
-        assert_close(errors[key], want, f"the error for {row}", atol=1e-4)
+        what = f"the error for {row} (the record has its own image, scan and class sizes)"
+        assert_close(errors[key], want, what, atol=1e-4)
 
 
 @check.marks(returns=float)

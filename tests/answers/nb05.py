@@ -83,7 +83,7 @@ def diagonal_only(Phi, z, W):
     return weighted(Phi, z, np.diag(np.diag(W)))
 
 
-@wrong("weighted_least_squares", "the minimizer")
+@wrong("weighted_least_squares", "transposed")
 def cholesky_not_transposed(Phi, z, W):
     L = np.linalg.cholesky(W)
     return np.linalg.lstsq(L @ Phi, L @ z)[0]
@@ -103,7 +103,7 @@ def l1_program(Phi, z, bounds):
     return optimize.linprog(np.r_[np.zeros(d), np.ones(n)], A, np.r_[z, -z], bounds=bounds).x[:d]
 
 
-@wrong("least_absolute_deviations", "the minimizer")
+@wrong("least_absolute_deviations", "may be negative")
 def default_bounds(Phi, z):
     return l1_program(Phi, z, (0, None))
 
@@ -186,7 +186,7 @@ def single_number_counted_once(counts, u):
     return exponents / (counts.sum() + np.sum(u) - counts.size)
 
 
-@wrong("dirichlet_map", "ValueError")
+@wrong("dirichlet_map", "has a single highest point")
 def refuses_the_boundary(counts, u):
     if np.min(counts + u) <= 1:
         raise ValueError("on the boundary")
@@ -221,7 +221,7 @@ def weight_of_the_data(n, u):
     return n / (n + u.sum() - len(u))
 
 
-@wrong("prior_weight", "the weight")
+@wrong("prior_weight", "mean, not in its peak")
 def weight_in_the_mean(n, u):
     return u.sum() / (n + u.sum())
 
@@ -257,7 +257,7 @@ def by_precisions(samples, mu0, sigma0, ridge=0.0, bias=True):
     return sigma_n @ (P0 @ mu0 + P @ samples.mean(axis=0)), sigma_n, sigma
 
 
-@wrong("posterior", "divisor n")
+@wrong("posterior", "divisor n - 1")
 def unbiased_covariance(samples, mu0, sigma0):
     return by_precisions(samples, mu0, sigma0, bias=False)[:2]
 
@@ -267,7 +267,7 @@ def with_a_ridge(samples, mu0, sigma0):
     return by_precisions(samples, mu0, sigma0, ridge=1e-8)[:2]
 
 
-@wrong("posterior", "the mean")
+@wrong("posterior", "order of the matrices")
 def gain_in_the_wrong_order(samples, mu0, sigma0):
     S = np.cov(samples.T, bias=True) / len(samples)
     G = np.linalg.solve(sigma0 + S, sigma0)
@@ -299,6 +299,17 @@ def at_the_peak(samples, mu0, sigma0):
 def both_covariances(samples, mu0, sigma0):
     mean, sigma_n, sigma = by_precisions(samples, mu0, sigma0)
     return [mean, sigma_n + sigma]
+
+
+@wrong("predictive", "divisor n - 1")
+def unbiased_noise_added(samples, mu0, sigma0):
+    mean, sigma_n, _ = by_precisions(samples, mu0, sigma0)
+    return mean, np.cov(samples.T) + sigma_n
+
+
+@wrong("map_gaussian", "divisor n - 1")
+def unbiased_noise(samples, mu0, sigma0):
+    return by_precisions(samples, mu0, sigma0)[0], np.cov(samples.T)
 
 
 @wrong("ml_gaussian", "n - 1")
@@ -336,6 +347,12 @@ def log_of_density(X, gaussian):
     return np.log(stats.multivariate_normal(*gaussian).pdf(X))
 
 
+@wrong("log_density", "each pair of rows")
+def diagonal_of_all_pairs(X, gaussian):
+    q = np.diag((X - gaussian[0]) @ linalg.inv(gaussian[1]) @ (X - gaussian[0]).T)
+    return -(q + np.linalg.slogdet(2 * np.pi * gaussian[1])[1]) / 2
+
+
 @right("log_density")
 def by_slogdet(X, gaussian):
     return -(squared_distances(X, gaussian) + np.linalg.slogdet(2 * np.pi * gaussian[1])[1]) / 2
@@ -354,6 +371,11 @@ def ignores_determinants(X, one, other, p):
 @wrong("classify", "underflow")
 def compares_densities(X, one, other, p):
     return p * np.exp(by_slogdet(X, one)) > (1 - p) * np.exp(by_slogdet(X, other))
+
+
+@wrong("classify", "each pair of rows")
+def compares_diagonals(X, one, other, p):
+    return diagonal_of_all_pairs(X, one) + special.logit(p) > diagonal_of_all_pairs(X, other)
 
 
 @right("classify")
@@ -408,7 +430,7 @@ def in_a_loop(image, scan=SCAN):
     return pixel_by_pixel(image, scan)
 
 
-@wrong("looped_error_table", "no row for strategy 1, dataset 3")
+@wrong("looped_error_table", "numbered from 1")
 def datasets_from_zero(cheetah):
     return scipy_table(cheetah).eval("dataset = dataset - 1")
 

@@ -67,3 +67,9 @@ def test_refused_weighted_fits(nb, Phi, z, W, cause):
 def test_a_polynomial_that_is_not_determined_is_refused(nb, x):
     with pytest.raises(ValueError, match="powers of x are dependent"):
         nb.fit_polynomial(x, [0, 1, 0], 2)
+
+
+def test_a_weighted_cubic_in_calendar_years_is_refused(nb):
+    Phi = np.vander(np.arange(1990.0, 2021), 4)
+    with pytest.raises(ValueError, match="standardize"):
+        nb.fit_unequal_variances(Phi, np.arange(31.0), np.ones(31))

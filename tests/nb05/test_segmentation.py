@@ -56,6 +56,10 @@ def test_features_follow_the_definition(nb, stand_in, seed, height, width):
         assert_allclose(found, cosines @ block @ cosines.T, atol=1e-12)
 
 
+def test_the_default_scan_is_indexed_like_the_records(nb, stand_in):
+    assert all(nb.ZIGZAG[k] == stand_in.zigzag[k] for k in np.ndindex(8, 8))
+
+
 @pytest.mark.parametrize("dtype", [bool, np.uint8, np.float32, np.float64])
 def test_feature_input_types(nb, dtype):
     image = np.eye(3, dtype=dtype)
