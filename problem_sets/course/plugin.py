@@ -57,30 +57,29 @@ def restored(released: NotebookNode, submitted: NotebookNode) -> NotebookNode:
     ours = {node.id: node for node in released.cells if place(node)[1] != "scratch"}
     missing = ours.keys() - {node.get("id") for node in submitted.cells}
     groups = {name: [node] for name, node in ours.items()}
-    last, seen = released.cells[0].id, set()
+    given = {node.source.strip() for node in released.cells}
+    last, seen, begun = released.cells[0].id, set(), set()
     for node in submitted.cells:
         # Colab gives cells new ids, and a copy of a cell has the original's label.
         label = node.metadata.get("nbgrader", {}).get("grade_id")
-        name = label if label in missing else node.get("id")
+        name, text = label if label in missing else node.get("id"), node.source.strip()
         if name not in ours or name in seen:
-            if node.source.strip() and "%cd /content" not in node.source:  # Colab's set-up
+            if text and "%cd /content" not in text:  # Colab's set-up
                 groups[last].append(_unlabeled(node))
+                begun |= {place(ours[last])[0]} if text not in given else set()
             continue
         seen.add(last := name)
-        own, role = ours[name], place(ours[name])[1]
-        if role in ("exercise", "answer"):
-            blank = (
-                role == "answer"
-                and node.source.strip() == f"{own.source.splitlines()[0]}\n\n{BLANK}"
-            )
-            own.source = own.source if blank else node.source
-            if own.cell_type == "markdown" and node.get("attachments"):
-                own["attachments"] = node.attachments
-        elif role not in ("check", "rubric") and node.source.strip() != own.source.strip():
+        own, (part, role) = ours[name], place(ours[name])
+        if role == "answer" and text != f"{own.source.splitlines()[0]}\n\n{BLANK}":
+            own.update(source=node.source, attachments=node.get("attachments", {}))
+        elif role == "exercise":
+            own.source = node.source
+            begun |= {part} if "raise NotImplementedError" not in text else set()
+        elif role not in ("answer", "check", "rubric") and text != own.source.strip():
             groups[name].insert(0, _unlabeled(node))  # An import, say, or an answer out of place
-    for name in ours:
-        if place(ours[name])[1] == "answer" and groups[name][1:]:
-            ours[name].source += "\n"  # The answer may be below. An unchanged cell gets 0 unread.
+    for own in ours.values():
+        if place(own)[1] == "answer" and place(own)[0] in begun:
+            own.source += "\n"  # An unchanged answer gets 0 unread, but a rubric also credits code.
     released.cells = [node for group in groups.values() for node in group]
     return released
 

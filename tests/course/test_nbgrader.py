@@ -129,7 +129,7 @@ def test_only_right_functions_earn_points(marked):
 
 
 @pytest.mark.slow
-def test_written_answers_wait_for_the_marker_and_blank_ones_do_not(marked):
+def test_a_part_waits_for_the_marker_unless_it_is_untouched(marked):
     with api.Gradebook(f"sqlite:///{marked / 'gradebook.db'}") as gradebook:
         waiting = {
             (grade.student.id, grade.name)
@@ -137,7 +137,8 @@ def test_written_answers_wait_for_the_marker_and_blank_ones_do_not(marked):
             for grade in notebook.grades
             if grade.needs_manual_grade
         }
-    assert waiting == {("right", "answer-1b"), ("from_colab", "answer-1b")}
+    coded = {(s.__name__, f"answer-1{part}") for s in SCORES if s is not untouched for part in "ac"}
+    assert waiting == coded | {("right", "answer-1b"), ("from_colab", "answer-1b")}
 
 
 @pytest.mark.slow
