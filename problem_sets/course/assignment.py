@@ -31,8 +31,8 @@ class Assignment:
     @property
     def subjects(self) -> list[str]:
         """The problems' titles, as Markdown."""
-        found = (re.match(r"## +Problem \w+\W*?(?: (.*)|$)", c.source, re.M) for c in self.cells)
-        return [heading[1] or "Untitled" for heading in found if heading]
+        headings = [cell.heading[1] for cell in self.cells if cell.heading and not cell.part]
+        return [re.sub(r"^Problem \w+\W? +", "", h) for h in headings if h.startswith("Problem ")]
 
     def with_outputs(self, executed: Mapping[Book, list[Cell]]) -> "Assignment":
         """The same, with the results of whole notebooks in its pages' cells."""
