@@ -71,7 +71,7 @@ def no_intercept(X, y):
     return logistic_by_cvxpy(X, y)
 
 
-@wrong("fit_logistic", "there is no penalty")
+@wrong("fit_logistic", "unpenalized fit")
 def default_penalty_of_scikit_learn(X, y):
     return logistic_by_cvxpy(with_ones(X), y, penalty=0.5)
 
@@ -111,7 +111,7 @@ def filtered_row_by_row(X, y, H):
     return [intercept, *(H @ beta)]
 
 
-@wrong("fit_filtered", "expected shape")
+@wrong("fit_filtered", "Map them back")
 def spline_coefficients_returned(X, y, H):
     return logistic_by_cvxpy(with_ones(X @ H), y)
 
@@ -372,6 +372,11 @@ def limit_by_a_norm(X, lam):
     return 2 * len(X) / np.linalg.norm(rows, 2) ** 2
 
 
+@wrong("step_limit", "part of the Hessian")
+def limit_without_the_penalty(X, lam):
+    return limit_by_a_norm(X, 0)
+
+
 @wrong("step_limit", "factor of 2")
 def the_usual_step(X, lam):
     return limit_by_a_norm(X, lam) / 2
@@ -445,6 +450,16 @@ def by_cases(c, tau):
     return np.select([c > tau, c < -tau], [c - tau, c + tau], 0)
 
 
+@wrong("soft_threshold", "any shape")
+def for_vectors_only(c, tau):
+    return [np.sign(v) * max(abs(v) - tau, 0) for v in c]
+
+
+@wrong("soft_threshold", "yourself")
+def threshold_by_the_library(c, tau):
+    return pywt.threshold(c, tau, "soft")
+
+
 @wrong("soft_threshold", "hard thresholding")
 def hard_threshold(c, tau):
     return np.where(np.abs(c) > tau, c, 0)
@@ -465,12 +480,19 @@ def universal(y):
     return np.sqrt(2 * np.log(len(y)))
 
 
+@wrong("denoise", "not of a band")
+def threshold_for_each_band(y, sigma, wavelet, level):
+    first, *details = pywt.wavedec(y, wavelet, "periodization", level)
+    bands = [first, *(by_cases(d, sigma * universal(d)) for d in details)]
+    return pywt.waverec(bands, wavelet, "periodization")[: len(y)]
+
+
 @right("denoise")
 def denoise_by_cases(y, sigma, wavelet, level):
     return shrunk(y, sigma * universal(y), wavelet, level)[: len(y)]
 
 
-@wrong("denoise", "the signal")
+@wrong("denoise", "details only")
 def approximation_shrunk_too(y, sigma, wavelet, level):
     return shrunk(y, sigma * universal(y), wavelet, level, spared=0)[: len(y)]
 
@@ -498,6 +520,13 @@ def padding_not_removed(y, sigma, wavelet, level):
 @right("wavelet_matrix")
 def all_columns_at_once(n, wavelet, level):
     return np.vstack(pywt.wavedec(np.eye(n), wavelet, "periodization", level, axis=0))
+
+
+@wrong("wavelet_matrix", "13 numbers")
+def always_square(n, wavelet, level):
+    W = np.zeros((n, n))
+    W[:] = all_columns_at_once(n, wavelet, level)
+    return W
 
 
 @wrong("wavelet_matrix", "transposed")

@@ -144,6 +144,26 @@ def the_radius(r, w, X, y):
     return abs(r)
 
 
+@right("regularizer")
+def bad_melons_counted(r, w, X, y):
+    return np.sum(np.linalg.norm(X[y < 0] - w, axis=1) < r)
+
+
+@wrong("regularizer", "accepts bad melons")
+def good_melons_counted(r, w, X, y):
+    return bad_melons_counted(r, w, X, -y)
+
+
+@wrong("regularizer", "accepts bad melons")
+def hinge_on_the_good(r, w, X, y):
+    return hinge_on_the_bad(r, w, X, -y)
+
+
+@wrong("regularizer", "accepts bad melons")
+def center_forgotten(r, w, X, y):
+    return bad_melons_counted(r, 0, X, y)
+
+
 @wrong("regularizer", "accepts bad melons")
 def ridge_on_the_center(r, w, X, y):
     return w @ w
@@ -162,6 +182,11 @@ def by_kronecker_products():
 @wrong("haar_basis", "norm 1")
 def all_of_height_one():
     return np.sign(by_kronecker_products())
+
+
+@wrong("haar_basis", "order and the signs")
+def negative_first():
+    return by_kronecker_products() * [[1], [-1], [-1], [-1]]
 
 
 @wrong("haar_basis", "Count again")

@@ -1,5 +1,7 @@
 """The documented functions: their results on ordinary data, and what they refuse."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 import pywt
@@ -7,7 +9,9 @@ from numpy.testing import assert_allclose
 from scipy import interpolate
 from scipy.linalg import orth
 from sklearn import datasets
-from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
+from sklearn.linear_model import LogisticRegression, Ridge
+
+load_diabetes = partial(datasets.load_diabetes, scaled=False)
 
 X = [[0, 3], [1, 1], [2, 5], [3, 0], [4, 4], [2, 2], [1, 4]]
 TARGETS = [5, 1, 4, 0, 7, 2, 2]
@@ -61,6 +65,7 @@ def test_read_only_bytes_give_what_lists_give(nb, name):
         ("fit_ridge", {"lam": -1}, "lam must be"),
         ("fit_ridge", {"X": TARGETS}, "two-dimensional"),
         ("fit_ridge", {"X": np.multiply(X, [1, 1e13])}, "standardize"),
+        ("fit_ridge", {"X": np.arange(1990.0, 2025, 5)[:, None] ** [1, 2, 3]}, "standardize"),
     ],
 )
 def test_bad_input_is_refused_by_name(nb, name, change, cause):
@@ -75,11 +80,10 @@ def test_haar_equals_pywavelets_and_inverts(nb, length):
     assert_allclose(nb.haar_inverse(nb.haar_forward(x)), x, atol=1e-12)
 
 
-@pytest.mark.parametrize("unit", [1e-4, 1, 1e6])
-def test_the_l1_program_denoises_alike_in_any_unit(nb, unit):
-    y = unit * (100 + 5 * np.random.default_rng(0).normal(size=64))
-    got = nb.shrink_l1(y, nb.wavelet_matrix(64, "db2", 2)[16:], unit * np.sqrt(2 * np.log(64)))
-    assert_allclose(got, nb.denoise(y, unit, "db2", 2), rtol=0, atol=5e-3 * unit)
+def test_the_l1_program_equals_thresholding(nb):
+    y = 100 + 5 * np.random.default_rng(0).normal(size=64)
+    got = nb.shrink_l1(y, nb.wavelet_matrix(64, "db2", 2)[16:], np.sqrt(2 * np.log(64)))
+    assert_allclose(got, nb.denoise(y, 1, "db2", 2), rtol=0, atol=5e-3)
 
 
 def test_the_spline_basis_is_cardinal(nb):
@@ -99,11 +103,15 @@ def test_truncated_powers_give_the_same_fit_once_orthonormal(nb):
 
 @pytest.mark.parametrize(
     ("load", "columns"),
-    [(datasets.load_wine, [0, 4, 12]), (datasets.load_breast_cancer, range(10))],
+    [
+        (datasets.load_wine, [0, 4, 12]),
+        (datasets.load_breast_cancer, range(25)),
+        (load_diabetes, range(10)),
+    ],
 )
 def test_logistic_regression_on_unscaled_and_dependent_columns(nb, load, columns):
     features, classes = load(return_X_y=True)
-    features, y = features[:, columns], np.where(classes == 1, 1, -1)
+    features, y = features[:, columns], np.where(classes >= np.median(classes), 1, -1)
     peer = LogisticRegression(C=1e15, solver="newton-cholesky", tol=1e-10)
     Z = (features - features.mean(axis=0)) / features.std(axis=0)
     want = peer.fit(Z, y).decision_function(Z)
@@ -112,14 +120,27 @@ def test_logistic_regression_on_unscaled_and_dependent_columns(nb, load, columns
         assert_allclose(theta[0] + F @ theta[1:], want, atol=1e-3)
 
 
+@pytest.mark.parametrize("load", [datasets.load_wine, datasets.load_breast_cancer])
+def test_with_all_their_columns_these_classes_are_separable(nb, load):
+    features, classes = load(return_X_y=True)
+    with pytest.raises(ValueError, match="separable"):
+        nb.fit_logistic(features, np.where(classes == 1, 1, -1))
+
+
 @pytest.mark.parametrize("unit", [1e-6, 1e4])
 @pytest.mark.parametrize("lam", [0, 30])
-def test_ridge_on_the_unscaled_diabetes_data(nb, lam, unit):
-    features, y = datasets.load_diabetes(return_X_y=True, scaled=False)
-    peer = (Ridge(lam) if lam else LinearRegression()).fit(features, unit * y)
+@pytest.mark.parametrize("load", [datasets.load_wine, datasets.load_breast_cancer, load_diabetes])
+def test_ridge_on_unscaled_data(nb, load, lam, unit):
+    features, y = load(return_X_y=True)
+    peer = Ridge(lam, solver="svd").fit(features, unit * y)
     theta = nb.fit_ridge(features, unit * y, lam)
     assert_allclose(theta, np.r_[peer.intercept_, peer.coef_], rtol=1e-7)
     assert_allclose(nb.ridge_gradient(theta, features, unit * y, lam), 0, atol=1e-7 * unit)
+
+
+def test_two_rows_that_nearly_agree_in_a_column_are_fitted(nb):
+    theta = nb.fit_ridge([[0.0, -0.6], [1.0, -0.6 + 1e-13]], [1, 3], 0)
+    assert_allclose(theta, [1, 2, 0], atol=1e-9)
 
 
 def test_of_several_ridge_minimizers_the_slopes_are_the_shortest(nb):

@@ -23,7 +23,7 @@ def wavelet_bands(f: Function) -> None:
         assert_close(pywt.waverec(bands, wavelet, "periodization"), x, "x, rebuilt from the bands")
 
 
-@check.marks()
+@check.marks(forbid=["pywt.*"])
 def soft_threshold(f: Function) -> None:
     c = np.array([-3.0, -1, 0, 0.5, 1.5, 4])
     for tau in (1.0, 2.5, 0.0):
@@ -33,16 +33,24 @@ def soft_threshold(f: Function) -> None:
             "The signs are lost.": np.abs(want),
         }
         assert_close(f(c, tau), want, "the minimizers", slips=slips)
-    assert_close(f(np.array([[2.0, -5, 0]]), 3.0), [[0, -2, 0]], "the result for a matrix")
+    try:
+        got = f(np.array([[2.0, -5, 0]]), 3.0)
+    except (TypeError, ValueError):
+        raise AssertionError("It works for a vector, but c may have any shape.") from None
+    assert_close(got, [[0, -2, 0]], "the result for a matrix")
 
 
 @check.marks()
 def denoise(f: Function) -> None:
     # The first pair is merged. The second differs by more, and its samples move toward each other.
     got, move = f(np.array([1.0, 3, 20, 0]), 3.0, "haar", 1), 3.532230
-    slips = {"That is hard thresholding.": [2, 2, 20, 0]}
-    what = "the signal (the threshold is for the details only, and sigma is not the variance)"
-    assert_close(got, [2, 2, 20 - move, move], what, atol=1e-5, slips=slips)
+    slips: dict[str, list[float]] = {
+        "That is hard thresholding.": [2, 2, 20, 0],
+        "The threshold is for the details only.": [0, 0, 20 - 2 * move, 0],
+        "In the threshold, n is the length of y, and not of a band.": [2, 2, 17.502336, 2.497664],
+        "The threshold is too large: sigma is the standard deviation.": [2, 2, 10, 10],
+    }
+    assert_close(got, [2, 2, 20 - move, move], "the signal", atol=1e-5, slips=slips)
 
     # A constant, and a wavelet of each level, whose coefficients go from 9 to 6.367231.
     bands = [np.zeros(8), np.eye(8)[0], -np.eye(16)[5]]
@@ -63,6 +71,11 @@ def wavelet_matrix(f: Function) -> None:
     assert W.shape == (28, 28), f"Expected shape (28, 28), got {W.shape}. Mind the mode."
     rebuilt = pywt.waverec(np.split(W @ x, [7, 14]), "db2", "periodization")
     assert_close(rebuilt, x, "x = sqrt(0, ..., 27), rebuilt from W @ x")
+    try:
+        shape = f(12, "haar", 3).shape
+    except ValueError:
+        shape = None
+    assert shape == (13, 12), "Here the bands hold 13 numbers, so W must have shape (13, 12)."
 
 
 @check.marks()

@@ -1,7 +1,6 @@
 """The Haar transform, of vectors and of functions on the unit interval."""
 
 import tracemalloc
-from itertools import combinations
 
 import numpy as np
 
@@ -37,7 +36,12 @@ def haar_forward(f: Function) -> None:
     for N in (4, 8, 2, 1, 64):
         x = np.random.default_rng(N).integers(-9, 10, N).astype(float)
         want = np.array([vector(N, i) @ x for i in range(N)])
-        slips = {"A detail is the first half minus the second.": np.r_[want[0], -want[1:]]}
+        heights = np.array([vector(N, i).max() for i in range(N)])
+        slips = {
+            "A detail is the first half minus the second.": np.r_[want[0], -want[1:]],
+            "The sums are divided by M, and should be by its root.": want * heights,
+            "The sums must be divided by the root of M.": want / heights,
+        }
         assert_close(f(x), want, "the coefficients", slips=slips)
     assert_no_dense_matrix(f)
     c = f(3 * vector(LONG, 5) - vector(LONG, LONG - 2))
@@ -76,15 +80,13 @@ def ramp_detail(f: Function) -> None:
 @check.marks(returns=int)
 def coefficients_needed(f: Function) -> None:
     c = np.array([3.0, -8, 0, 1, -2, 5, 0, -1.5])
-    for eps in (0.3, 0.05, 0.12, 0.2, 0.55, 0.7, 1.2, 0.0):
-        want = min(
-            len(c) - count
-            for count in range(len(c) + 1)
-            for dropped in combinations(c, count)
-            if np.linalg.norm(dropped) <= eps * np.linalg.norm(c)
-        )
-        what = "the number kept (eps bounds the norm of the error, not its square)"
-        assert_close(f(c, eps), want, what, slips={"That is the number dropped.": len(c) - want})
+    for eps, want in [(0.3, 3), (0.05, 6), (0.12, 5), (0.2, 4), (0.55, 2), (0.7, 1), (1.2, 0)]:
+        slips = {"That is the number dropped.": len(c) - want}
+        slips["Not even the zeros are dropped. Do you sort by magnitude?"] = len(c)
+        if eps == 0.3:
+            slips["eps bounds the norm of the error, not its square."] = 2
+        assert_close(f(c, eps), want, "the number kept", slips=slips)
+    assert_close(f(c, 0.0), 6, "the number kept if no error is allowed")
 
 
 @check.marks()
@@ -96,7 +98,8 @@ def drop_smallest(f: Function) -> None:
         (4, [0, -5, 0, 0, 0]),
         (5, [0] * 5),
     ]:
-        assert_close(f(c, count), left, "the result (go by magnitude)")
+        slips = {"Go by magnitude, and not by signed value.": [3, 0, 1, 0, 4]}
+        assert_close(f(c, count), left, "the result", slips=slips)
     tied = f(np.array([1.0, 1, 7, 1, 1]), 3)
     assert_close(np.sort(tied), [0, 0, 0, 1, 7], "the sorted result when entries tie")
 
@@ -110,18 +113,19 @@ def haar_basis(f: Function) -> None:
         assert np.isclose(np.mean(row**2), 1, atol=2e-3), (
             f"Row {i} does not have norm 1. Mind the factor 2^(j/2)."
         )
-        assert np.allclose(row, 2 * vector(4, i), atol=1e-3), (
-            f"Row {i} is not the function that belongs there. Mind the order and the sign."
-        )
+    assert digest(E, 2) == "feaea18c", (
+        "The rows have norm 1, but are not the right functions. Mind the order and the signs."
+    )
 
 
 @check.marks()
 def project(f: Function) -> None:
     rng = np.random.default_rng(0)
     for m, count in [(6, 2), (9, 4), (5, 1)]:
-        g = rng.integers(-9, 10, m).astype(float)
-        E = np.sqrt(m) * np.linalg.qr(rng.standard_normal((m, count)))[0].T
-        closest = E.T @ np.linalg.lstsq(E.T, g)[0]
+        # g is put together from a part in the span of E and a part orthogonal to it.
+        functions = np.sqrt(m) * np.linalg.qr(rng.standard_normal((m, m)))[0].T
+        parts = rng.uniform(1, 5, (m, 1)) * functions
+        g, E, closest = parts.sum(axis=0), functions[:count], parts[:count].sum(axis=0)
         slips = {"The inner product is an integral, and each cell has the width 1/m.": m * closest}
         assert_close(f(g, E), closest, "the values of the projection", slips=slips)
 

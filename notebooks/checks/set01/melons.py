@@ -45,13 +45,15 @@ def true_labels(f: Function, fit_circle: Function) -> None:
 
 @check.marks(returns=float)
 def regularizer(f: Function) -> None:
-    # Good melons at the center and further out, with bad ones between and around them.
-    offsets = np.array([[0, 0.1], [0.3, 0], [0, -1.7], [1.5, 0], [-1.6, 0], [0, 2.5], [2, 2]])
+    # From the center outward: two good melons, two bad, one good, two bad.
+    offsets = np.array([[0, 0.3], [0.4, 0], [0, -1.7], [1.5, 0], [-1.6, 0], [0, 2.5], [2, 2]])
     y = np.array([1.0, 1, 1, -1, -1, -1, -1])
-    for w in (np.array([0.5, -0.2]), np.zeros(2)):
-        for safe, unsafe in [(1.0, 2.0), (0.2, 1.55), (1.4, 3.0)]:
-            low, high = f(safe, w, w + offsets, y), f(unsafe, w, w + offsets, y)
-            assert high > low, (
-                f"This circle accepts bad melons and is charged {high:.3g}, while the one of "
-                f"radius {safe:g} accepts none and is charged {low:.3g}."
-            )
+    # With the labels reversed, a circle can accept a bad melon and no good one.
+    for labels, radii in [(y, [(1.0, 2.0), (0.2, 1.55), (1.4, 1.55)]), (-y, [(0.2, 0.35)])]:
+        for w in (np.array([0.5, -0.2]), np.zeros(2), np.array([4.0, -3])):
+            for safe, unsafe in radii:
+                low, high = f(safe, w, w + offsets, labels), f(unsafe, w, w + offsets, labels)
+                assert high > low, (
+                    f"This circle accepts bad melons and is charged {high:.3g}, while the one of "
+                    f"radius {safe:g} accepts none and is charged {low:.3g}."
+                )

@@ -33,7 +33,7 @@ def fit_logistic(f: Function) -> None:
         X = np.array(corners)[GROUP]
         theta = f(X, LABELS)
         assert theta.shape == (3,), f"Expected an intercept and 2 slopes, got shape {theta.shape}."
-        what = "the scores of the rows (the intercept comes first, and there is no penalty)"
+        what = "the scores theta[0] + X @ theta[1:] of the unpenalized fit"
         assert_close(theta[0] + X @ theta[1:], SCORES, what, atol=5e-3)
     try:
         f(np.array([[0.0], [1.0], [2.0]]), np.array([-1.0, 1.0, 1.0]))
@@ -79,7 +79,9 @@ def fit_filtered(f: Function) -> None:
     X = np.array([[0.0, 0, 0, 0], [1, 0, 0, 0], [0, 0, 1, 0]])[GROUP]
     X += np.outer([1, 0, 2, -1, 0, 1, 3, 0, 2, 1, -2, 0], unseen)
     want = np.log([1 / 2, 6, 36, 4 / 3, 27 / 64])
-    assert_close(f(X, LABELS, H), want, "the intercept and the p coefficients", atol=1e-2)
+    got = f(X, LABELS, H)
+    assert got.shape != (3,), "These are for the D filtered features. Map them back to all p."
+    assert_close(got, want, "the intercept and the p coefficients", atol=1e-2)
 
 
 @check.marks(returns=float)

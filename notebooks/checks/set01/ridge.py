@@ -47,14 +47,17 @@ def gradient_descent(f: Function) -> None:
 
 @check.marks(returns=float)
 def step_limit(f: Function) -> None:
-    for features, lam, known in [
-        (X, 0.0, 0.4656968),
-        (X, 6.0, 0.3722592),
-        (X[:, :1] / 10, 20.0, 0.4958723),
-    ]:
-        slips = {"J is a mean over the examples, and not a sum.": known / len(X)}
-        what = "the limit (the intercept counts as a direction, but has no penalty)"
-        assert_close(f(features, lam), known, what, rtol=1e-3, slips=slips)
+    slips = {
+        "J is a mean over the examples, and not a sum.": 0.4656968 / len(X),
+        "The intercept is one of the directions too.": 0.5263158,
+    }
+    assert_close(f(X, 0.0), 0.4656968, "the limit without a penalty", rtol=1e-3, slips=slips)
+    slips = {
+        "The penalty is part of the Hessian.": 0.4656968,
+        "The penalty must spare the intercept.": 0.3639911,
+    }
+    assert_close(f(X, 6.0), 0.3722592, "the limit with a penalty", rtol=1e-3, slips=slips)
+    assert_close(f(X[:, :1] / 10, 20.0), 0.4958723, "the limit for one feature", rtol=1e-3)
 
 
 @check.marks()
