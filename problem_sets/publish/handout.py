@@ -121,10 +121,11 @@ class _Writer:
         return BOX.format("try", html) if cell.role == "suggestion" else html
 
     def _code(self, cell: Cell) -> Markup:
-        fold = cell.fold
+        fold, kind = cell.fold, "cell"
         if fold == "Imports" and not cell.problem:
-            user = "model answers" if "given" in cell.tags else "checks"
-            fold = f"Imports for the {user}" if "definitions" in cell.tags else "Set-up code"
+            fold = "Imports for the checks" if "definitions" in cell.tags else "Set-up code"
+            if cell.tags >= {"definitions", "given"}:
+                fold, kind = "Imports for the model answers", "cell imports"
         html = code_html(cell.source, fold)
         if cell.role == "exercise" and (needed := self._needs(cell)):
             link = Markup('<a href="#{}">{}</a>')
@@ -132,7 +133,7 @@ class _Writer:
             html += Markup('<p class="needs">Needs {}.</p>').format(links)
         html += outputs_html(cell.node, self._prose)
         if cell in self._definitions:
-            return _TARGET.format(_code_id(cell), "cell", html)
+            return _TARGET.format(_code_id(cell), kind, html)
         if cell.marks and not cell.fold and "\n" not in cell.source.strip():
             return BOX.format("cell verdict", html)
         return BOX.format("cell check" if "check" in cell.tags else "cell", html)

@@ -19,6 +19,22 @@ NEEDS_BROWSER = [
 WIDE, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 667}
 OPEN_ALL = "document.querySelectorAll('details').forEach(fold => fold.open = true)"
 
+# Axe is slow on a whole handout, so it gets each kind of element once for each kind of box.
+_ONE_OF_EACH_KIND = """() => {
+    document.querySelectorAll('.math svg > *, math > :not(:first-child)').forEach(n => n.remove());
+    const kind = (node) => [
+        node.localName, node.classList, node.getAttributeNames(), !node.textContent.trim(),
+        node.closest('.statement, .answer, .erratum, .try, .notice, pre, table')?.classList,
+    ].join();
+    const seen = new Set();
+    for (const block of document.querySelectorAll('main :is(p, li, .cell, .table, .display)')) {
+        if (block.parentElement?.closest('p, li, .cell') || !block.isConnected) continue;
+        const before = seen.size;
+        for (const node of [block, ...block.querySelectorAll('*')]) seen.add(kind(node));
+        if (seen.size === before) block.remove();
+    }
+}"""
+
 
 def build_stored(root, *requests):
     """Build from the notebooks' stored outputs, and return `build/`."""
@@ -38,8 +54,9 @@ def settle(page):
 
 
 def assert_accessible(page):
-    # The glyphs are hidden from assistive technology, and there are too many for axe to walk.
-    page.evaluate("document.querySelectorAll('.math svg > g').forEach(glyphs => glyphs.remove())")
+    page.set_viewport_size(PHONE)
+    settle(page)
+    page.evaluate(_ONE_OF_EACH_KIND)
     for size, scheme, options in [
         (PHONE, "light", {}),
         (WIDE, "dark", {"runOnly": ["color-contrast", "link-in-text-block"]}),

@@ -26,6 +26,11 @@ pytestmark = NEEDS_BROWSER
 HANDOUTS = [f"solutions/{path.stem}.html" for path in NOTEBOOKS]
 SHEETS = [f"student/{path.stem}.html" for path in NOTEBOOKS]
 PAGES = ["index.html", "student/index.html", *HANDOUTS, *SHEETS]
+PROSE = """() => {
+    const main = document.querySelector('main').cloneNode(true);
+    main.querySelectorAll('pre, code, script, .math').forEach(node => node.remove());
+    return main.textContent;
+}"""
 RECORD_COPIES = "addEventListener('copy', e => window.lastCopy = e.clipboardData.getData('text'))"
 
 
@@ -75,11 +80,10 @@ def test_page(site, page, name):
     assert not page.locator(".lack").all_inner_texts()
     ids = page.evaluate("[...document.querySelectorAll('[id]')].map(node => node.id)")
     assert len(ids) == len(set(ids))
-    assert_accessible(page)
 
-    page.evaluate("document.querySelectorAll('pre, code, .math').forEach(node => node.remove())")
-    raw = re.findall(r".{0,30}(?:\$|\\[a-zA-Z(\[]|\*\*|\]\().{0,30}", page.inner_text("main"))
+    raw = re.findall(r".{0,30}(?:\$|\\[a-zA-Z(\[]|\*\*|\]\().{0,30}", page.evaluate(PROSE))
     assert not raw, "TeX or Markdown was left as typed"
+    assert_accessible(page)
 
 
 @pytest.mark.parametrize("name", HANDOUTS)

@@ -156,9 +156,9 @@ def test_what_is_printed(handout):
     assert handout.inner_text(".answer + .rubric") == "Rubric: 3 points"
     handout.click("#going-further-cubes")
     handout.emulate_media(media="print")
-    for words in ("SECRET step", "The plan", "computed = area(1)", "SECRET corner"):
+    for words in ("SECRET step", "The plan", "computed = area(1)", "SECRET corner", IMPORTS):
         assert handout.is_visible(f"text={words}")
-    for selector in ("#going-further-spheres", ".copy", ".fold", ".bar"):
+    for selector in ("#going-further-spheres", ".copy", "text=Plotting code", ".bar"):
         assert not handout.locator(f"{selector}:visible").count()
     style = "getComputedStyle(document.querySelector('.statement')).breakInside"
     assert handout.evaluate(style) == "avoid"
@@ -234,7 +234,9 @@ def test_search(site, page):
 
     page.goto((site / "student/index.html").as_uri())
     assert found("disks") and found("disk")[:2] == ["Part 1a: A disk", "Part 1a: The area"]
-    assert found("holder lambda") == found("area") == ["Part 1a: The area"]
+    assert (
+        found("holder lambda") == found("show-that ar-ea") == found("area") == ["Part 1a: The area"]
+    )
     for query in ("secret", "quadrature", "nudge", "area squares", "(*[\\", "<img"):
         assert not found(query) and page.inner_text("[role=status]") == "No results"
 

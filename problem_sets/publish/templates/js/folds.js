@@ -74,10 +74,11 @@
     });
   }
 
-  // A handout prints with its solutions, hints and rubrics open, and then returns to how it was.
+  // A handout prints with its imports, solutions, hints and rubrics open, and then returns to how it was.
   let opened = [];
   addEventListener("beforeprint", () => {
-    opened = all(":is(.solution, .rubric, :is(.handout, .print-hints) .hint):not([open])");
+    opened = all(".solution, .rubric, .imports > .fold, :is(.handout, .print-hints) .hint");
+    opened = opened.filter((fold) => !fold.open);
     for (const fold of opened) fold.open = true;
   });
   addEventListener("afterprint", () => {

@@ -15,7 +15,8 @@
   // The start of a word, however it is hyphenated, and singular if the query has a plural.
   const pattern = (word) => {
     const letters = [...word.replace(/(?<=\w{3}[^s])s$/, "")];
-    const start = letters.map((c) => c.replace(/[.*+?^${}()|[\]\\]/, "\\$&")).join("[-–]?");
+    const literal = (c) => (c === "-" ? " ?" : c.replace(/[.*+?^${}()|[\]\\]/, "\\$&"));
+    const start = letters.map(literal).join("[-–]?");
     const greek = Object.hasOwn(GREEK, word) ? `|${GREEK[word]}` : "";
     return `(?<![a-z0-9])${start}[a-z]*${greek}`;
   };
@@ -45,7 +46,8 @@
   };
 
   const search = () => {
-    const words = plain(input.value).toLowerCase().split(/[\s,"–-]+/).filter(Boolean).map(pattern);
+    const typed = plain(input.value).toLowerCase().match(/[^\s,"–-][^\s,"–]*/g) ?? [];
+    const words = typed.map(pattern);
     const any = new RegExp(words.join("|"), "gi");
     const each = words.map((word) => new RegExp(word, "i"));
     const score = (record) => {
