@@ -34,6 +34,7 @@ def make_handout(
         return f"#{anchor}" if anchor in targets else None
 
     prose = Prose(typesetter, resolve)
+    prose.learn_labels(in_handout(cells))
     return render_chapter(
         "handout.html",
         typesetter,
@@ -41,6 +42,7 @@ def make_handout(
         handout_sections(name, cells[1:], prose),
         number=name[:2],
         title=title_of(cells),
+        heading=prose.phrase(title_of(cells)),
         notices=[(f["origin"], prose.phrase(f["notice"])) for f in data_used(cells).values()],
         index="../index.html" if neighbors else "../student/index.html",
     )

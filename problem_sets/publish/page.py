@@ -25,6 +25,7 @@ TEMPLATES.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": 
 
 _DEFAULTS = {
     "index": None,  # the relative address of the page's index
+    "heading": None,  # a chapter's title as HTML, if it is more than text
     "paper": None,  # "a4" or "letter"; otherwise the printer's own
     "compact": False,  # A sheet has no room to write.
     "print_hints": False,  # A sheet prints its hints, open or not.

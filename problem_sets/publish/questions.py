@@ -18,6 +18,7 @@ BOX = Markup('<div class="{}">{}</div>')
 def make_questions(name: str, cells: list[Cell], typesetter: Typesetter) -> str:
     targets = anchors(on_sheet(cells))
     prose = Prose(typesetter, lambda other, to: f"#{to}" if not other and to in targets else None)
+    prose.learn_labels(on_sheet(cells))
     return render_chapter(
         "questions.html",
         typesetter,
@@ -26,6 +27,7 @@ def make_questions(name: str, cells: list[Cell], typesetter: Typesetter) -> str:
         name=name,
         number=name[:2],
         title=title_of(cells),
+        heading=prose.phrase(title_of(cells)),
         index="index.html",
     )
 

@@ -73,6 +73,9 @@ class SafeHTML(HTMLParser):
     def handle_data(self, data: str) -> None:
         self._pieces.append(escape(data, quote=False))
 
+    def set_cdata_mode(self, *element: object, **options: object) -> None:
+        """A <script> or <style> is only text here, so it must not swallow what follows it."""
+
     def _attributes(self, tag: str, given: dict[str, str]) -> dict[str, str] | None:
         if tag not in _TAGS:
             return None

@@ -7,6 +7,7 @@ import wave
 from nbformat.v4 import new_output
 from PIL import Image
 
+from problem_sets.datasets.record import ORIGINS
 from tests.publish.sample import code, text, write_cells
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="20">{}</svg>'
@@ -59,6 +60,7 @@ def cells():
     frames = [picture(color, "WEBP") for color in ("red", "green", "blue")]
     slider = {"label": "λ", "values": ["0.1", "1", "10"], "start": 1, "frames": frames}
     folded = {"jupyter": {"source_hidden": True}}
+    stored = {"origin": "stored", "reference": True, "notice": "The results are stored ones."}
     columns = range(12)
     table = "\n".join("|" + "|".join(w for _ in columns) + "|" for w in ("Heading", "-", "entry"))
     return [
@@ -67,6 +69,7 @@ def cells():
         code(IMPORTS, "definitions", "given", **folded),
         code("import cmath", "definitions", **folded),
         code("from problem_sets.marking import mark", "given", **folded),
+        showing({"text/plain": ""}, "given", facts={ORIGINS: {"dam": stored}}, **folded),
         opening(1, "easy", 10),
         pasted(
             "### Part 1a: The area\n\nShow that $A = \\pi r^2$ for Hölder's $\\lambda$-disk.",
@@ -104,6 +107,6 @@ def cells():
 
 def write_showcase(root):
     write_cells(root, cells(), "06_disks")
-    other = [text("# Other\n\nMore.", "given"), opening(1, "medium", 50), part("1a", "A disk")]
+    other = [text("# Other $z$\n\nMore.", "given"), opening(1, "medium", 50), part("1a", "A disk")]
     other += [text("> **Answer.** SECRET."), opening(2, "medium", 20), part("2a", "Squares")]
     write_cells(root, other, "07_other")

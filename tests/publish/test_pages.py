@@ -48,6 +48,11 @@ def test_pasted_pictures_are_embedded(pages, name):
     assert re.search(r'<img alt="A sketch" src="data:image/webp[^"]*" width="800"', pages[name])
 
 
+@pytest.mark.parametrize("name", ["index.html", "student/07_other.html", "solutions/07_other.html"])
+def test_a_formula_in_a_title_is_typeset(pages, name):
+    assert '>Other <span class="math inline" data-tex="$z$"' in pages[name]
+
+
 def test_equal_headings_get_distinct_ids(pages):
     found = re.findall(r'id="(steps.*?)"><a href="#(.*?)"', pages["solutions/06_disks.html"])
     assert found == [("steps", "steps"), ("steps-2", "steps-2")]

@@ -165,6 +165,12 @@ def test_a_cell_closes_what_it_opens_and_nothing_else(prose):
     assert prose.html("</details><div><b>a") == "<div><b>a\n\n</b></div>"
 
 
+@pytest.mark.parametrize("tag", ["script", "style", "title", "textarea", "T"])
+def test_a_tag_that_is_only_mentioned_loses_no_text(prose, tag):
+    html = prose.html(f"Write <{tag}> and *go on*.\n\nThe end.")
+    assert f"&lt;{tag}&gt; and <em>go on</em>" in html and "<p>The end.</p>" in html
+
+
 def test_pictures_in_prose(prose):
     node = text('![$x$ "a"](attachment:one) <img src="attachment:two" width="50">')
     node.attachments = {"one": {"image/svg+xml": SVG}, "two": {"image/jpeg": picture(kind="JPEG")}}

@@ -80,6 +80,7 @@ def test_without_scripts_all_can_be_read(site, browser):
     page.goto((site / HANDOUT).as_uri())
     assert page.locator(".slider img:visible").get_attribute("alt") == "λ = 1. A hue."
     assert page.locator(".answer:visible").count() == 2
+    assert page.inner_text("h1 + .stored") == "Data. The results are stored ones."
     assert page.locator(":is(input, #solutions):visible").count() == 0
     page.close()
 
