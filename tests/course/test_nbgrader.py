@@ -2,8 +2,10 @@
 
 import copy
 import csv
+import os
 import subprocess
 import sys
+import sysconfig
 import zipfile
 from contextlib import chdir
 
@@ -90,7 +92,9 @@ SCORES |= {edited_checks: 0, deleted_cells: 2, changed_files: 0, from_colab: 3}
 
 def nbgrader(folder, *arguments):
     command = [sys.executable, "-m", "nbgrader", *arguments]
-    run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    # nbgrader runs alembic by name, and `make test` does not activate the environment.
+    env = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
+    run = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
 
 
