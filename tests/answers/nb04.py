@@ -115,7 +115,17 @@ def weights_ignored(X, y, D):
     return search(X, y, np.ones(len(y)))
 
 
-@wrong("best_stump", "weighted error")
+@wrong("best_stump", "no threshold can split them")
+def equal_values_split(X, y, D):
+    options = []
+    for j, x in enumerate(X.T):
+        order = np.argsort(x, kind="stable")
+        for theta, plus in zip(x[order], D[y > 0].sum() - np.cumsum((D * y)[order]), strict=True):
+            options += [(plus, j, theta, 1), (1 - plus, j, theta, -1)]
+    return stump(*min(options)[1:])
+
+
+@wrong("best_stump", "constant prediction is best")
 def no_constants(X, y, D):
     return search(X, y, D, cuts=lambda x: np.unique(x)[:-1] if np.ptp(x) else x[:1])
 
@@ -187,6 +197,26 @@ def never_stops(X, y, rounds):
 @wrong("adaboost", "finite positive vote")
 def infinite_vote(X, y, rounds):
     return boost(X, y, rounds, perfect=np.inf)
+
+
+@wrong("adaboost", "count its mistakes")
+def a_running_sum_compared_with_zero(X, y, rounds):
+    stumps, D = boost(X, y, rounds), np.full(len(y), 1 / len(y))
+    if len(stumps) == 1 and stumps[0].error == 0:
+        h = stumps[0]
+        plus = D[y > 0].sum() - np.cumsum((D * y)[X[:, h.feature] <= h.threshold])[-1]
+        return stumps if min(plus, 1 - plus) == 0 else [h] * rounds
+    return stumps
+
+
+@wrong("adaboost", "Compute it in `adaboost`")
+def trusts_the_default_error(X, y, rounds):
+    return [search(X, y, np.ones(len(y)))]
+
+
+@wrong("adaboost", "with `replace")
+def assigns_the_vote(X, y, rounds):
+    search(X, y, np.ones(len(y))).alpha = 0.5
 
 
 @right("training_losses")

@@ -4,6 +4,7 @@ import numpy as np
 from sklearn.decomposition import PCA
 
 from tests.answers import right, wrong
+from tests.student import workbook_names
 
 
 @right("center_kernel")
@@ -49,9 +50,22 @@ def rounding_kept(K, k):
     return components(K, k, cut=0)
 
 
+@wrong("kernel_components", "uncentered")
+def tolerance_from_the_centered_matrix(K, k):
+    A, values = components(K, k, cut=0)
+    kept = values > 2e-15 * np.abs(by_the_centering_matrix(K)).max()
+    return A * kept[:, None], values * kept
+
+
 @right("kernel_pca")
+def columns_and_then_rows(K, K_new, k):
+    shifted = K_new - K.mean(axis=0)
+    return (shifted - shifted.mean(axis=1, keepdims=True)) @ components(K, k)[0].T
+
+
+@wrong("kernel_pca", "cancel on paper")
 def two_terms(K, K_new, k):
-    return (K_new - K.mean(axis=0)) @ components(K, k)[0].T
+    return (K_new - K.mean(axis=0)) @ workbook_names("04")["kernel_components"](K, k)[0].T
 
 
 @wrong("kernel_pca", "mean of the sample")

@@ -35,7 +35,7 @@ def test_axes_are_the_leading_eigenvectors(X, data):
     assert np.sum(residual**2) / len(X) == pytest.approx(np.trace(C) - values.sum(), abs=1e-9)
 
 
-@pytest.mark.parametrize("shape", [(40, 6), (6, 40)])
+@pytest.mark.parametrize("shape", [(40, 6), (6, 40), (6, 30_000)])
 def test_equals_scikit_learn(shape):
     X = np.random.default_rng(0).normal(5, 1, shape)
     X[:, 2] = 3
@@ -78,7 +78,6 @@ def test_input_forms(form):
         ([[1, 2]], 0, "k must be between 1 and 2"),
         ([[1, 2]], 3, "k must be between 1 and 2"),
         ([[1, 2]], 1.0, "k must be an integer"),
-        (np.zeros((2, 10_001)), 1, "columns of X must be between 1 and 10000"),
     ],
 )
 def test_bad_input(X, k, cause):

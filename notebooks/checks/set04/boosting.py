@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import FrozenInstanceError
 from typing import Any
 
 import numpy as np
@@ -14,23 +15,30 @@ check = Checks()
 LIBRARIES = ["sklearn.*"]
 
 
-def _samples() -> Iterator[tuple[np.ndarray, np.ndarray, list[Array]]]:
-    """Features, labels, and several distributions on them."""
-    for x, labels, counts in [
-        ([1, 2, 3], [1, 1, -1], [[1, 1, 1]]),
-        ([1, 2, 3], [-1, -1, 1], [[1, 1, 1]]),  # the other sign
-        ([1, 2, 3, 4], [1, -1, 1, -1], [[3, 1, 4, 2], [3, 4, 1, 2], [0, 1, 1, 0]]),
-        ([1, 2, 2, 3], [1, 1, -1, -1], [[1, 1, 2, 1], [1, 2, 1, 1]]),  # a repeated value
-        ([1, 2, 3], [1, -1, 1], [[2, 1, 2]]),  # A constant is best.
-        ([1, 2, 3], [-1, 1, -1], [[2, 1, 2]]),
-        ([5, 5, 5], [1, -1, -1], [[1, 1, 1], [5, 2, 2], [4, 3, 2]]),  # a feature that never changes
+def _samples() -> Iterator[tuple[np.ndarray, np.ndarray, list[Array], str]]:
+    """Features, labels, several distributions on them, and what is special about the case."""
+    signs = "The best stump here has the sign {}. Do you try both signs, and every gap?"
+    ties = "Two points here have the same value, and no threshold can split them."
+    weights = "The best threshold here depends on the weights."
+    constant = "A constant prediction is best here."
+    for x, labels, counts, advice in [
+        ([1, 2, 3], [1, 1, -1], [[1, 1, 1]], signs.format("+1")),
+        ([1, 2, 3], [-1, -1, 1], [[1, 1, 1]], signs.format("-1")),
+        ([1, 2, 3, 4], [1, -1, 1, -1], [[3, 1, 4, 2], [3, 4, 1, 2], [0, 1, 1, 0]], weights),
+        ([1, 2, 2, 3], [1, 1, -1, -1], [[1, 1, 2, 1], [1, 2, 1, 1]], ties),
+        ([1, 2, 3], [1, -1, 1], [[2, 1, 2]], constant),
+        ([1, 2, 3], [-1, 1, -1], [[2, 1, 2]], constant),
+        ([5, 5, 5], [1, -1, -1], [[1, 1, 1], [5, 2, 2], [4, 3, 2]], constant),
     ]:
-        yield np.array(x, float)[:, None], np.array(labels), [np.divide(c, sum(c)) for c in counts]
+        distributions = [np.divide(c, sum(c)) for c in counts]
+        yield np.array(x, float)[:, None], np.array(labels), distributions, advice
     rng = np.random.default_rng(0)
     for _ in range(6):
         X = rng.integers(-3, 4, (11, 4)) / 4
         X[:, rng.integers(4)] = 0  # like the corner of an image
-        yield X, rng.permutation(np.resize([1, -1], 11)), list(rng.dirichlet(np.ones(11), 3))
+        y = rng.permutation(np.resize([1, -1], 11))
+        distributions = list(rng.dirichlet(np.ones(11), 3))
+        yield X, y, distributions, "This case has several features, with repeated values."
 
 
 def _errors(X: np.ndarray, y: np.ndarray, D: Array) -> Array:
@@ -45,26 +53,27 @@ def _mistakes(stump: Any, X: np.ndarray, y: np.ndarray) -> np.ndarray:  # noqa: 
     return stump.predict(X) != y
 
 
-def _assert_best(stump: object, X: np.ndarray, y: np.ndarray, D: Array) -> None:
-    error, errors = D @ _mistakes(stump, X, y), _errors(X, y, D)
-    slips = {
-        "The opposite sign would be right.": 1 - errors.min(),
-        "Did you try both signs?": errors.min(axis=1).max(),
-    }
-    what = f"the weighted error of {stump}"
-    assert_close(error, errors.min(), what, slips=slips, X=X, y=y, D=D)
+def _assert_best(stump: Any, X: np.ndarray, y: np.ndarray, D: Array, advice: str) -> None:  # noqa: ANN401
+    error, least = D @ _mistakes(stump, X, y), _errors(X, y, D).min()
+    if np.isclose(error, 1 - least):
+        advice = "The opposite sign would be right."
+    assert np.isclose(error, least, rtol=0, atol=1e-9), (
+        f"Your stump (feature {stump.feature}, threshold {stump.threshold:g}, sign {stump.sign}) "
+        f"has the weighted error {error:.6g}, but the least is {least:.6g}. {advice}"
+        + on_input(X=X, y=y, D=D)
+    )
 
 
 @check.marks(returns=object, forbid=LIBRARIES)
 def best_stump(f: Function) -> None:
-    for X, y, distributions in _samples():
+    for X, y, distributions, advice in _samples():
         for D in distributions:
-            _assert_best(f(X, y, D), X, y, D)
+            _assert_best(f(X, y, D), X, y, D, advice)
 
 
 @check.marks(returns=object, forbid=LIBRARIES)
 def stump_search(f: Function) -> None:
-    for X, y, distributions in _samples():
+    for X, y, distributions, advice in _samples():
         best = f(X, y)
         assert callable(best), "It must return a function, which takes the weights D."
         for D in distributions:
@@ -73,7 +82,7 @@ def stump_search(f: Function) -> None:
             assert np.array_equal(passed, D), (
                 f"The function that it returns changes D. Work on a copy.{on_input(X=X, y=y, D=D)}"
             )
-            _assert_best(stump, X, y, D)
+            _assert_best(stump, X, y, D, advice)
 
 
 def _assert_boosted(stumps: list, X: np.ndarray, y: np.ndarray) -> None:
@@ -81,7 +90,7 @@ def _assert_boosted(stumps: list, X: np.ndarray, y: np.ndarray) -> None:
     margins, D = np.zeros(len(y)), np.full(len(y), 1 / len(y))
     for t, stump in enumerate(stumps, start=1):
         wrong, least = _mistakes(stump, X, y), _errors(X, y, D).min()
-        slips = {}
+        slips = {"Compute it in `adaboost`: a search may leave `error` at its default.": 0.0}
         if t == 2:
             for slip, weights in [
                 ("The weight update is reversed: the mistakes must gain weight.", np.exp(margins)),
@@ -99,6 +108,15 @@ def _assert_boosted(stumps: list, X: np.ndarray, y: np.ndarray) -> None:
         )
 
 
+def _boost(f: Function, X: np.ndarray, y: np.ndarray, rounds: int) -> list:
+    try:
+        return f(X, y, rounds)
+    except FrozenInstanceError:
+        raise AssertionError(
+            "A `Stump` cannot be changed. Make a copy, with `replace(h, alpha=..., error=...)`."
+        ) from None
+
+
 @check.marks(returns=list, forbid=LIBRARIES)
 def adaboost(f: Function) -> None:
     rng = np.random.default_rng(0)
@@ -109,19 +127,23 @@ def adaboost(f: Function) -> None:
         (np.repeat([[0.0], [1]], 3, axis=0), np.array([1, 1, -1, -1, -1, 1]), 5, 1),
         (np.zeros((201, 1)), np.resize([1, -1], 201), 3, 1),  # A slight edge is enough.
     ]:
-        stumps = f(X, y, rounds)
+        stumps = _boost(f, X, y, rounds)
         _assert_boosted(stumps[:expected], X, y)
         assert len(stumps) == expected, (
             f"Expected a list of length {expected}, not {len(stumps)}. Training ends after the "
-            "given rounds, or as soon as no stump has an error below 1/2 - 1e-10."
+            "given rounds, or as soon as no stump has an error below 1/2 - 1e-10. If that is your "
+            "rule, is the vote slightly off? Add no small constant inside its logarithm."
         )
-    X, y = np.array([[3.0, 0], [1, 1], [2, 4]]), np.array([-1, -1, 1])
-    stumps = f(X, y, 5)
-    assert len(stumps) == 1 and not _mistakes(stumps[0], X, y).any(), (
-        "A stump that makes no mistake must be returned alone."
-    )
-    assert 0 < stumps[0].alpha < np.inf, "A perfect stump must have a finite positive vote."
-    assert_close(stumps[0].error, 0, "the `error` of a perfect stump")
+    for m, sign in itertools.product([3, 6, 7, 10, 12, 13, 17, 21], [1, -1]):
+        X = np.column_stack([np.arange(m) % 2, np.arange(m, dtype=float)])
+        y = np.where(np.arange(m) < m // 2, sign, -sign)
+        stumps = _boost(f, X, y, 5)
+        assert len(stumps) == 1 and not _mistakes(stumps[0], X, y).any(), (
+            "A stump that makes no mistake must be returned alone. To recognize one, count its "
+            "mistakes: an error that comes from a running sum is seldom exactly 0."
+        )
+        assert 0 < stumps[0].alpha < np.inf, "A perfect stump must have a finite positive vote."
+        assert_close(stumps[0].error, 0, "the `error` of a perfect stump")
 
 
 @check.marks()

@@ -61,6 +61,8 @@ def _kernel_cases() -> Iterator[tuple[Cloud, int]]:
     many = _cloud(150, 2, [1])  # More points make more rounding, and one is at the origin.
     yield many._replace(X=many.X - many.X[0], mean=many.mean - many.X[0]), 4
     yield _cloud(200, 3, [1, 0.5]), 4
+    near = _cloud(30, 3, [1, 0.5])  # A distant mean makes more rounding too.
+    yield near._replace(X=near.X + 100, mean=near.mean + 100), 5
 
 
 @check.marks(forbid=LIBRARIES)
@@ -83,10 +85,13 @@ def kernel_components(f: Function) -> None:
         r, Y = len(want), cloud.scores @ cloud.axes
         A, values = f(cloud.X @ cloud.X.T, k)
         assert A.shape == (k, m), f"A must have shape (k, m) = {(k, m)}, not {A.shape}."
-        want = np.pad(want, (0, k - r))
+        assert values.shape == (k,), f"There must be k = {k} variances, not {values.shape}."
         slips = {"Those are the eigenvalues of the matrix, not the variances.": m * want}
-        assert_close(values, want, "the variances", rtol=1e-6, atol=1e-12 * want[0], slips=slips)
-        assert not A[r:].any(), f"Only {r} components have any variance: the rest must be zero."
+        assert_close(values[:r], want, "the variances", rtol=1e-6, atol=0, slips=slips)
+        assert not A[r:].any() and np.all(np.abs(values[r:]) <= 1e-12 * want[0]), (
+            f"Only {r} components have any variance: the rest must be zero. "
+            "Is your tolerance measured by the uncentered matrix?"
+        )
         U, what = A[:r] @ Y, "the lengths of the components in H"
         lengths = np.linalg.norm(U, axis=1)
         unscaled = np.allclose(np.linalg.norm(A[:r], axis=1), 1)
@@ -100,17 +105,24 @@ def kernel_components(f: Function) -> None:
 @check.marks(forbid=LIBRARIES)
 def kernel_pca(f: Function) -> None:
     rng = np.random.default_rng(0)
-    for (cloud, k), n in zip(_kernel_cases(), (2, 5, 1, 4, 2, 5, 3, 3, 2), strict=True):
+    for (cloud, k), n in zip(_kernel_cases(), (2, 5, 1, 4, 2, 5, 3, 3, 2, 4), strict=True):
         unit, r = cloud.scores.std(), min(k, len(cloud.axes))
         known = unit * rng.normal(1, 1, (n, len(cloud.axes)))
         got = f(cloud.X @ cloud.X.T, (cloud.mean + known @ cloud.axes) @ cloud.X.T, k)
         assert got.shape == (n, k), f"The scores must have shape {(n, k)}, not {got.shape}."
         want = np.pad(known[:, :r], [(0, 0), (0, k - r)])
         want *= np.where(got[0] * want[0] < 0, -1, 1)  # Either sign of a column is right.
-        what = "the scores"
+        slips = {}
         if n > 1 and np.allclose(np.abs(np.diff(got, axis=0)), np.abs(np.diff(want, axis=0))):
-            what += " are shifted (center each new point by the mean of the sample)"
-        assert_close(got, want, what, atol=1e-5 * unit)
+            slips["They are all shifted: center each new point by the mean of the sample."] = got
+        assert_close(got, want, "the scores", atol=1e-5 * unit, slips=slips)
+    thin = _cloud(12, 3, [1, 0.01])
+    X = thin.X + 1000
+    got = f(X @ X.T, X[:4] @ X.T, 2)
+    assert np.allclose(np.abs(got), np.abs(thin.scores[:4]), rtol=0, atol=1e-4), (
+        "With a small variance and a distant mean, rounding spoils your scores. "
+        "Did you drop terms that cancel on paper? Keep them."
+    )
 
 
 @check.marks(forbid=[*LIBRARIES, *SOLVERS])
