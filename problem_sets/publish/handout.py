@@ -123,11 +123,8 @@ class _Writer:
         return BOX.format("try", html) if cell.role == "suggestion" else html
 
     def _code(self, cell: Cell) -> Markup:
-        fold, kind = cell.fold, "cell"
-        if fold == "Imports" and not cell.problem:
-            fold = "Imports for the checks" if "definitions" in cell.tags else "Set-up code"
-            if cell.tags >= {"definitions", "given"}:
-                fold, kind = "Imports for the model answers", "cell imports"
+        fold, printed = _fold(cell)
+        kind = "cell printed" if printed else "cell"
         html = code_html(cell.source, fold)
         if cell.role == "exercise" and (needed := self._needs(cell)):
             link = Markup('<a href="#{}">{}</a>')
@@ -138,7 +135,7 @@ class _Writer:
             return _TARGET.format(_code_id(cell), kind, html)
         if cell.marks and not cell.fold and "\n" not in cell.source.strip():
             return BOX.format("cell verdict", html)
-        return BOX.format("cell check" if "check" in cell.tags else "cell", html)
+        return BOX.format("cell check" if "check" in cell.tags else kind, html)
 
     def _needs(self, exercise: Cell) -> list[tuple[Cell, str]]:
         """The definitions to paste before a model answer, in order, each with a name for it."""
@@ -152,6 +149,17 @@ class _Writer:
                     needed[lender] = "the imports" if imported else Markup("<code>%s</code>") % name
                     waiting.append(lender)
         return [(cell, needed[cell]) for cell in self._definitions if cell in needed]
+
+
+def _fold(cell: Cell) -> tuple[str | None, bool]:
+    """The label of a collapsed cell, and whether print needs it: it may compute a result."""
+    if cell.fold == "Imports" and not cell.problem:
+        if cell.tags >= {"definitions", "given"}:
+            return "Imports for the model answers", True
+        return "Imports for the checks" if "definitions" in cell.tags else "Set-up code", False
+    if cell.fold == "Code" and (names := code.functions(cell.source) or sorted(cell.binds)):
+        return f"Code for {', '.join(names[:3])}{' and more' * (len(names) > 3)}", True
+    return cell.fold, cell.fold == "Code"
 
 
 def _code_id(cell: Cell) -> str:

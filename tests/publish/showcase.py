@@ -83,7 +83,7 @@ def cells():
         text(f"A quadrature gives\n\n$$\n{LONG} \\tag{{1.1}}\n$$\n\nand so on.\n\n{table}"),
         code(ANSWER, "definitions", "exercise"),
         code('with mark("area"):\n    assert area(0) == 0', "check", "given"),
-        showing({"text/plain": "3.14"}, source="computed = area(1)"),
+        showing({"text/plain": "3.14"}, source="computed = area(1)", **folded),
         showing({"image/png": picture()}, facts={"slider": slider}, alt="A hue.", **folded),
         filler(),
         pasted("**Erratum: SECRET slip.** See [more](#Going-further:-spheres).", "erratum"),

@@ -155,6 +155,7 @@ def test_hints_open_one_at_a_time(site, page, folder):
 
 def test_what_is_printed(handout):
     assert handout.inner_text(".answer + .rubric") == "Rubric: 3 points"
+    assert handout.inner_text(".solution .printed summary") == "Code for computed"
     handout.click("#going-further-cubes")
     handout.emulate_media(media="print")
     for words in ("SECRET step", "The plan", "computed = area(1)", "SECRET corner", IMPORTS):

@@ -74,10 +74,10 @@
     });
   }
 
-  // A handout prints with its imports, solutions, hints and rubrics open, and then returns to how it was.
+  // A handout prints with its solutions, hints, rubrics and needed code open, and then closes them.
   let opened = [];
   addEventListener("beforeprint", () => {
-    opened = all(".solution, .rubric, .imports > .fold, :is(.handout, .print-hints) .hint");
+    opened = all(".solution, .rubric, .printed > .fold, :is(.handout, .print-hints) .hint");
     opened = opened.filter((fold) => !fold.open);
     for (const fold of opened) fold.open = true;
   });
