@@ -23,7 +23,6 @@ dependencies:
   - mistune>=3.0
   - mypy>=1.11
   - nbclient>=0.10
-  - nbconvert>=7.16
   - nbformat>=5.10
   - nbqa>=1.9
   - nbval>=0.11

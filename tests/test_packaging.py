@@ -39,7 +39,7 @@ def test_what_is_imported_is_declared():
     cells = [cell for path in NOTEBOOKS for cell in read_notebook(path).cells]
     product = sources("helpers.py", "problem_sets/**/*.py", "notebooks/**/*.py")
     product += [cell.source for cell in cells if cell.cell_type == "code"]
-    assert undeclared(product, PROJECT["dependencies"]) == set()
+    assert undeclared(product, PROJECT["dependencies"]) == {"nbgrader"}  # It is an extra.
     assert undeclared(sources("conftest.py", "tests/**/*.py", "benchmarks/*.py"), DECLARED) == set()
 
 

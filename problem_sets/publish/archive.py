@@ -8,6 +8,7 @@ import sys
 import zipfile
 from collections.abc import Iterator, Mapping
 from importlib import metadata
+from importlib.util import resolve_name
 from pathlib import Path
 
 import nbformat
@@ -27,14 +28,14 @@ _PACKAGES = {"IPython": "ipython", "PIL": "pillow", "pywt": "pywavelets", "sklea
 def support_files(workbooks: Mapping[str, NotebookNode], root: Path) -> dict[str, bytes]:
     """The code, data and requirements that workbooks need beside them, found by their imports."""
     cells = [c for book in workbooks.values() for c in book.cells if c.cell_type == "code"]
-    trees: list[ast.AST] = [tree_of(cell.source) for cell in cells]
+    trees: list[tuple[ast.AST, str]] = [(tree_of(cell.source), "") for cell in cells]
     mentioned = set(re.findall(r"\w+", "\n".join(cell.source for cell in cells)))
     files = {"helpers.py": (root / "helpers.py").read_bytes()}
     checks = [path.read_text("utf-8-sig") for path in (root / "notebooks/checks").rglob("*.py")]
     wanted = asked_for([*(cell.source for cell in cells), *checks])
     seen, foreign = set[str](), {"jupyterlab"}
     while trees:
-        for module in set(_imported(trees.pop())) - seen:
+        for module in set(_imported(*trees.pop())) - seen:
             seen.add(module)
             if (top := module.partition(".")[0]) not in ("helpers", "problem_sets", "checks"):
                 foreign.add(top)
@@ -43,9 +44,11 @@ def support_files(workbooks: Mapping[str, NotebookNode], root: Path) -> dict[str
                 if top == "checks":  # Feedback on a later homework's mistakes is not for now.
                     files[found[0]] = trimmed(found[1].read_text("utf-8-sig"), wanted).encode()
                 tree = tree_of(files[found[0]].decode("utf-8-sig"))
-                trees += _reached(tree, mentioned) if module == "helpers" else [tree]
+                package = found[0].rpartition("/")[0].replace("/", ".")
+                reached = _reached(tree, mentioned) if module == "helpers" else [tree]
+                trees += [(node, package) for node in reached]
                 if module.startswith(_DATASETS) and _sets(tree, "downloads"):
-                    trees.append(ast.parse(f"import {_DATASETS}.__main__"))
+                    trees.append((ast.parse(f"import {_DATASETS}.__main__"), ""))
                 if module.startswith(_DATASETS) and _sets(tree, "ships"):
                     folder = BUNDLED / "data" / found[1].stem
                     files |= {
@@ -81,11 +84,13 @@ def pack(
     return packed.getvalue()
 
 
-def _imported(tree: ast.AST) -> Iterator[str]:
-    """Every module that code may import, with the packages above it."""
+def _imported(tree: ast.AST, package: str) -> Iterator[str]:
+    """Every module that code in `package` may import, with the packages above it."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
-            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            prefix = ""
+            if isinstance(node, ast.ImportFrom):
+                prefix = resolve_name("." * node.level + (node.module or ""), package) + "."
             for pieces in ((prefix + alias.name).split(".") for alias in node.names):
                 yield from (".".join(pieces[: n + 1]) for n in range(len(pieces)))
 

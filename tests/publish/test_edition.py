@@ -7,6 +7,7 @@ import pytest
 from problem_sets.code import stub
 from problem_sets.errors import ProblemSetsError
 from problem_sets.notebook import exercises
+from problem_sets.publish.archive import support_files
 from problem_sets.publish.edition import Edition, parse_editions, select
 from problem_sets.publish.handout import make_handout
 from problem_sets.publish.questions import make_questions
@@ -132,3 +133,13 @@ def test_a_question_sheet_shows_the_constants_of_a_provided_cell(root, typesette
     sheet = make_questions(NAME, cells_of(path, "3"), typesetter)
     before_fold = sheet.split('<details class="fold"')[0]
     assert "KNOTS" in before_fold and "scale = " not in re.sub("<.*?>", "", before_fold)
+
+
+def test_a_zip_follows_a_check_modules_relative_imports(root):
+    path = write_sample(root, code("import checks.set06", "given"))
+    (folder := root / "notebooks/checks").mkdir()
+    for name, source in [("set06", "from . import common"), ("common", "import sympy"), ("x", "")]:
+        (folder / f"{name}.py").write_text(source)
+    files = support_files({NAME: make_workbook(NAME, cells_of(path))}, root)
+    assert [name for name in files if "checks" in name] == ["checks/common.py", "checks/set06.py"]
+    assert b"sympy>=" in files["requirements.txt"]
