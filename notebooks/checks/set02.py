@@ -126,13 +126,15 @@ def _peak(n: int) -> float:
 def prior_density(f: Function) -> None:
     at_zero = f(0.0, 0.0, 0.0)
     assert at_zero > 0, "The density must be positive."
-    for z in np.array([[0.7, 0, 0], [0, -0.4, 0], [0, 0, 0.6], [-0.3, 0.8, 0.45]]):
+    for z in np.array([[0, -0.4, 0], [0, 0, 0.6], [0.7, 0, 0], [-0.3, 0.8, 0.45]]):
         values = _wave(z[0], z[1:2], z[2:])
         want = np.exp(-_energy(values) / 2)
         slips = {
             "The exponent is -Q/2, not -Q.": want**2,
             "The exponent is half of what it should be. Recompute both norms.": want**0.5,
         }
+        if not z[1:].any():
+            slips = {"What is the squared norm of a constant?": want**0.5}
         assert_close(f(*z.tolist()) / at_zero, want, "p(f) / p(0)", rtol=1e-4, slips=slips)
     mass = f(0.0, 0.0, 0.0) / _peak(1)
     assert abs(mass - 1) < 1e-4, "The exponent is right, but the constant is not."
@@ -141,7 +143,7 @@ def prior_density(f: Function) -> None:
 @check.marks(returns=float)
 def energy(f: Function) -> None:
     rng = np.random.default_rng(0)
-    cases = [(1.5, np.zeros(2), np.zeros(2)), (0.0, np.array([0, 0, 0, 1.5]), np.zeros(4))]
+    cases = [(0.0, np.array([0, 0, 0, 1.5]), np.zeros(4)), (1.5, np.zeros(2), np.zeros(2))]
     cases += [(-0.7, rng.normal(size=n), rng.normal(size=n)) for n in (1, 4, 9, 0)]
     for case in cases:
         values = _wave(*case)
@@ -284,7 +286,7 @@ def draw_sample(f: Function) -> None:
 
     first, again, other = (np.hstack(f(np.random.default_rng(s), 3, 0.25)) for s in (0, 0, 1))
     assert np.array_equal(first, again), "Equal generators must give equal samples: use only rng."
-    assert np.all(first != other), "Both the inputs x and the noise must be random: use rng."
+    assert np.any(first[:3] != other[:3]), "The inputs x must be random: draw them from rng."
 
     for sigma in (0.25, 3.0):
         x, y = f(np.random.default_rng(2), 20_000, sigma)

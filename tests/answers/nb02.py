@@ -107,6 +107,11 @@ def one_slack_for_each_point(X, y, eps, lam):
 
 
 @wrong("prior_density", "half of what it should be")
+def derivative_left_out(alpha0, alpha1, beta1):
+    return math.exp(-math.pi * (alpha0**2 + (alpha1**2 + beta1**2) / 2)) / 2
+
+
+@wrong("prior_density", "norm of a constant")
 def constant_as_light_as_a_wave(alpha0, alpha1, beta1):
     return math.exp(-math.pi * (alpha0**2 / 2 + alpha1**2 + beta1**2)) / math.sqrt(2)
 
@@ -131,6 +136,11 @@ def values_only(alpha0, alpha, beta):
 def constant_with_the_norm_of_a_wave(alpha0, alpha, beta):
     k = np.arange(1, len(alpha) + 1)
     return np.pi * (alpha0**2 + (1 + k**2) @ (alpha**2 + beta**2))
+
+
+@wrong("energy", "without the 1/2")
+def exponent_in_place_of_the_energy(alpha0, alpha, beta):
+    return wave_by_wave(alpha0, alpha, beta) / 2
 
 
 @wrong("energy", "belongs to k = 1")
@@ -279,11 +289,11 @@ def sigma_as_deviation(rng, m, sigma):
 
 @wrong("draw_sample", "not uniform")
 def integer_inputs(rng, m, sigma):
-    x = rng.integers(0, 11, m) + 0.0
+    x = np.sort(rng.integers(0, 11, m))
     return x, rng.normal(true_function(x), np.sqrt(sigma))
 
 
-@wrong("draw_sample", "inputs x and the noise must be random")
+@wrong("draw_sample", "inputs x must be random")
 def evenly_spaced_inputs(rng, m, sigma):
     x = np.linspace(0, 10, m)
     return x, rng.normal(true_function(x), np.sqrt(sigma))
