@@ -131,6 +131,8 @@ def encode_coefficients(f: Function) -> None:
     ]
     singles = [value * np.eye(16, dtype=int) for value in (-3, -2, -1, 1, 2, 3)]
     families.append((np.vstack([np.zeros(16, dtype=int), *singles]), 3))
+    # Longer, and with larger values, than the example in the statement
+    families.append((np.outer(np.arange(-320, 321, 32), np.arange(8192) == 8191), 320))
     for vectors, B in families:
         coded = []
         for beta in vectors:
@@ -152,6 +154,7 @@ def encode_coefficients(f: Function) -> None:
 def penalized_estimate(f: Function) -> None:
     rng = np.random.default_rng(0)
     cases = [(np.array([1.3, 0.9]), 0.5, 3, 0.1), (np.array([9.0, -27.0]), 0.5, 3, 0.1)]
+    cases += [(np.array([-1.0, 7.0]), 0.5, 3, 8.0)]  # Cut to B, a value no longer earns rho.
     cases += [(rng.normal(size=4), 0.6, 2, rng.uniform(0, 0.6)) for _ in range(40)]
     cases += [(np.array([1.0, 3, 2, 6, 5, 4, 0, 7]), 0.3, 5, 0.0)]
     cases += [(np.repeat([0.9, -0.4], [700, 1348]) + rng.normal(size=2048), 0.02, 46, 0.003)]

@@ -107,6 +107,22 @@ def lists_everything(beta, B):
     return "".join(bits_of(value + B, 2 * B) for value in beta)
 
 
+@wrong("encode_coefficients", "is the beginning of")
+def always_takes_eight_bits_for_a_value(beta, B):
+    places = np.flatnonzero(beta)
+    return "".join(f"1{bits_of(m, len(beta) - 1)}{beta[m] + B:08b}" for m in places) + "0"
+
+
+@wrong("encode_coefficients", "ValueError")
+def always_takes_twelve_bits_for_a_position(beta, B):
+    word = ""
+    for m in np.flatnonzero(beta).tolist():
+        if m >= 2**12:
+            raise ValueError("12 bits do not hold the position")  # as `binary` refuses it
+        word += f"1{m:012b}{bits_of(beta[m] + B, 2 * B)}"
+    return word + "0"
+
+
 def haar(y):
     averages, details = np.asarray(y, dtype=float), []
     while len(averages) > 1:
@@ -132,6 +148,12 @@ def ignores_rounding_in_the_threshold(y, eps, B, rho):
 def forgets_the_range(y, eps, B, rho):
     q = eps * np.round((z := haar(y)) / eps)
     return q * (q * (2 * z - q) > rho)
+
+
+@wrong("penalized_estimate", "With 0 in place of 1.5")
+def clips_after_deciding(y, eps, B, rho):
+    q = eps * np.round((z := haar(y)) / eps)
+    return np.clip(q * (q * (2 * z - q) > rho), -B * eps, B * eps)
 
 
 @right("largest_gap")
