@@ -173,9 +173,9 @@ def dirichlet_map(f: Function) -> None:
         try:
             found = f(c, np.array(u, dtype=float) if isinstance(u, list) else u)
         except ValueError as error:
+            advice = " The boundary of the simplex counts too." if want.min() == 0 else ""
             raise AssertionError(
-                f"It raised {error!r}, but this posterior has a single highest point. "
-                "The boundary of the simplex counts too."
+                f"It raised {error!r}, but this posterior has a single highest point.{advice}"
             ) from None
         assert_close(found, want, "the estimate", atol=1e-3, slips=slips)
     cases = [([3, 0], [0.5, 0.5]), ([0, 0], [1, 1]), ([2, 0, 4], [3, 0.9, 2])]
@@ -189,7 +189,7 @@ def dirichlet_map(f: Function) -> None:
 
 @check.marks()
 def equivalent_histogram(f: Function) -> None:
-    for counts, u in [([7, 2, 0], [3, 1, 4.5]), ([4, 9], [0.5, 2])]:
+    for counts, u in [([7, 2, 0], [3, 1, 4.5]), ([4, 9], [0.5, 2]), ([0, 5], [0.25, 3])]:
         c, prior = np.array(counts), np.array(u)
         pi = np.random.default_rng(0).dirichlet(np.ones(len(c)), 6)
         found = f(c, prior)
@@ -203,9 +203,9 @@ def equivalent_histogram(f: Function) -> None:
 
 @check.marks(returns=float)
 def prior_weight(f: Function) -> None:
-    # Two values, and all the draws show the first: ML is (1, 0). The peaks are found on a grid.
+    # Two values, and all the draws show the first: ML is (1, 0). The grid holds the peaks.
     t = np.linspace(0, 1, 20_001)[1:-1]
-    for n, u in [(5, np.array([2, 4.5])), (40, np.array([3.0, 9]))]:
+    for n, u in [(21, np.array([2.5, 3.5])), (40, np.array([3.0, 9]))]:
         grid = np.column_stack([1 - t, t])
         peak, map_ = (t[log_posterior(grid, np.array([k, 0]), u).argmax()] for k in (0, n))
         before, after = (stats.dirichlet.mean(u + np.array([k, 0]))[1] for k in (0, n))
@@ -442,6 +442,11 @@ def looped_error_table(f: Function) -> None:
     rows = {key: "strategy {}, dataset {}, rule {!r} and alpha {:g}".format(*key) for key in labels}
     for key, row in rows.items():
         assert key in errors, f"There is no row for {row}."
+        if errors[key] < 0:
+            raise AssertionError(
+                f"The error for {row} is negative. Does classify return booleans? "
+                "On the integers 0 and 1, ~ gives -1 and -2."
+            )
     known = np.array(SMALL_SCENE_ERRORS)[:, [0, 1, 2, 3, 4, 4]].ravel()
     for (key, row), want in zip(rows.items(), known, strict=True):
         what = f"the error for {row} (the record has its own image, scan and class sizes)"

@@ -186,7 +186,14 @@ def single_number_counted_once(counts, u):
     return exponents / (counts.sum() + np.sum(u) - counts.size)
 
 
-@wrong("dirichlet_map", "has a single highest point")
+@wrong("dirichlet_map", r"has a single highest point\.\nInput")
+def refuses_an_unbounded_prior(counts, u):
+    if np.min(u) < 1:
+        raise ValueError("the prior is unbounded")
+    return (counts + u - 1) / np.sum(counts + u - 1)
+
+
+@wrong("dirichlet_map", "boundary of the simplex counts")
 def refuses_the_boundary(counts, u):
     if np.min(counts + u) <= 1:
         raise ValueError("on the boundary")
@@ -211,12 +218,17 @@ def normalized(counts, u):
     return (counts + u - 1) / np.sum(counts + u - 1)
 
 
+@wrong("equivalent_histogram", "not proportional")
+def no_negative_counts(counts, u):
+    return np.maximum(counts + u - 1, 0)
+
+
 @right("equivalent_histogram")
 def bin_by_bin(counts, u):
     return [c + (v - 1) for c, v in zip(counts, u, strict=True)]
 
 
-@wrong("prior_weight", "weight of the ML estimate")
+@wrong("prior_weight", r"expected 0\.16, .* weight of the ML estimate")
 def weight_of_the_data(n, u):
     return n / (n + u.sum() - len(u))
 
@@ -443,6 +455,14 @@ def first_prior_twice(cheetah):
 @wrong("looped_error_table", "36 rows")
 def ml_only_once(cheetah):
     return scipy_table(cheetah).query("rule != 'ml' or alpha < 0.01")
+
+
+@wrong("looped_error_table", "Does classify return booleans")
+def inverts_integer_decisions(cheetah):
+    # On integers, ~said is (1 - said) - 2, which lowers the miss rate by 2.
+    table = scipy_table(cheetah)
+    shares = np.array([len(D.cheetah) / (len(D.cheetah) + len(D.grass)) for D in cheetah.training])
+    return table.assign(error=table["error"] - 2 * shares[table["dataset"] - 1])
 
 
 @right("looped_error_table")
