@@ -71,6 +71,11 @@ def no_intercept(X, y):
     return logistic_by_cvxpy(X, y)
 
 
+@wrong("fit_logistic", "intercept must come first")
+def intercept_last(X, y):
+    return np.roll(cross_entropy_and_a_linear_program(X, y), -1)
+
+
 @wrong("fit_logistic", "unpenalized fit")
 def default_penalty_of_scikit_learn(X, y):
     return logistic_by_cvxpy(with_ones(X), y, penalty=0.5)
@@ -185,7 +190,12 @@ def inverse_recursion(c):
     return unpyramid(c)
 
 
-@wrong("haar_inverse", "the signal")
+@wrong("haar_inverse", "and not 1 / M")
+def inverse_that_halves(c):
+    return unpyramid(c, divisor=2)
+
+
+@wrong("haar_inverse", r"and not 1\.")
 def inverse_without_the_root_of_two(c):
     return unpyramid(c, divisor=1)
 
@@ -253,6 +263,11 @@ def gradient_by_matrices(theta, X, y, lam):
 @wrong("ridge_gradient", "spare the intercept")
 def gradient_penalizes_the_intercept(theta, X, y, lam):
     return gradient_by_matrices(theta, X, y, 0) + lam * theta / len(y)
+
+
+@wrong("ridge_gradient", "divide by n")
+def gradient_of_the_sum(theta, X, y, lam):
+    return len(y) * gradient_by_matrices(theta, X, y, lam)
 
 
 @wrong("ridge_gradient", "over n too")
@@ -435,6 +450,11 @@ def one_level_at_a_time(x, wavelet, level):
     return [x, *details]
 
 
+@right("wavelet_bands")
+def bands_as_lists(x, wavelet, level):
+    return [list(band) for band in one_level_at_a_time(x, wavelet, level)]
+
+
 @wrong("wavelet_bands", "mind the mode")
 def bands_in_the_default_mode(x, wavelet, level):
     return pywt.wavedec(x, wavelet, level=level)
@@ -550,6 +570,13 @@ def l1_as_posed(y, D, tau):
 def norm_not_squared(y, D, tau):
     x = cp.Variable(len(y))
     cp.Problem(cp.Minimize(cp.norm2(x - y) / 2 + tau * cp.norm1(D @ x))).solve(cp.CLARABEL)
+    return x.value
+
+
+@wrong("shrink_l1", "l2 norm by default")
+def default_norm(y, D, tau):
+    x = cp.Variable(len(y))
+    cp.Problem(cp.Minimize(cp.sum_squares(x - y) / 2 + tau * cp.norm(D @ x))).solve(cp.CLARABEL)
     return x.value
 
 

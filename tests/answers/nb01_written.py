@@ -47,6 +47,11 @@ def jump_always_in_the_first_half(M, r):
     return r / M**0.5
 
 
+@wrong("step_detail", "and not 1 / M")
+def divided_by_the_length(M, r):
+    return min(r, M - r) / M
+
+
 @wrong("step_detail", "height")
 def not_normalized(M, r):
     return min(r, M - r)
@@ -187,6 +192,11 @@ def all_of_height_one():
 @wrong("haar_basis", "order and the signs")
 def negative_first():
     return by_kronecker_products() * [[1], [-1], [-1], [-1]]
+
+
+@wrong("haar_basis", "norm 1 as vectors")
+def unit_vectors():
+    return by_kronecker_products() / 2
 
 
 @wrong("haar_basis", "Count again")

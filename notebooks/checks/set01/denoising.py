@@ -81,7 +81,10 @@ def wavelet_matrix(f: Function) -> None:
 @check.marks()
 def shrink_l1(f: Function) -> None:
     got = f(np.array([7.0, 0.5, 4]), np.array([[1.0, 0, 0], [0, 1, 0]]), 3.0)
-    slips = {"The squared norm has a factor 1/2.": [5.5, 0, 4]}
+    slips = {
+        "The squared norm has a factor 1/2.": [5.5, 0, 4],
+        "The penalty is the l1 norm, and `cp.norm` is the l2 norm by default.": [4.008, 0.286, 4],
+    }
     assert_close(got, [4, 0, 4], "x", atol=5e-3, slips=slips)
     got = f(np.array([0.0, 1, 6]), np.array([[1.0, -1, 0], [0, 1, -1]]), 1.5)
     assert_close(got, [1.25, 1.25, 4.5], "x for a D whose rows are not orthonormal", atol=5e-3)

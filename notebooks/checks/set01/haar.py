@@ -52,7 +52,13 @@ def haar_forward(f: Function) -> None:
 def haar_inverse(f: Function) -> None:
     for N in (4, 8, 2, 1, 64):
         c = np.random.default_rng(N).integers(-9, 10, N).astype(float)
-        assert_close(f(c), c @ [vector(N, i) for i in range(N)], "the signal")
+        basis = np.array([vector(N, i) for i in range(N)])
+        heights = basis.max(axis=1)
+        slips = {
+            "A wavelet has the height 1 / sqrt(M), and not 1 / M.": (c * heights) @ basis,
+            "A wavelet has the height 1 / sqrt(M), and not 1.": (c / heights) @ basis,
+        }
+        assert_close(f(c), c @ basis, "the signal", slips=slips)
     assert_no_dense_matrix(f)
     x = f(np.bincount([5, LONG - 2], [3, -1], LONG))
     assert_close(x, 3 * vector(LONG, 5) - vector(LONG, LONG - 2), "the signal")
@@ -64,6 +70,7 @@ def step_detail(f: Function) -> None:
         want = vector(M, 1) @ (np.arange(M) < r)
         slips = {
             "The wavelet has the height 1 / sqrt(M).": want * np.sqrt(M),
+            "The wavelet has the height 1 / sqrt(M), and not 1 / M.": want / np.sqrt(M),
             "Ones in the second half count negatively.": vector(M, 0) @ (np.arange(M) < r),
         }
         assert_close(f(M, r), want, "the detail", slips=slips)
@@ -109,6 +116,10 @@ def haar_basis(f: Function) -> None:
     E = f()
     assert E.ndim == 2 and E.shape[1] == 4, "Give a row of four values for each function."
     assert digest(len(E)) == "2a1558ac", "Count again the shifts k that each space has on [0, 1]."
+    assert not np.allclose(np.sum(E**2, axis=1), 1, atol=2e-3), (
+        "These rows have norm 1 as vectors. The norm of a function is an integral, "
+        "and each quarter has the width 1/4."
+    )
     for i, row in enumerate(E):
         assert np.isclose(np.mean(row**2), 1, atol=2e-3), (
             f"Row {i} does not have norm 1. Mind the factor 2^(j/2)."

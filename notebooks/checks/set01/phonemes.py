@@ -33,6 +33,9 @@ def fit_logistic(f: Function) -> None:
         X = np.array(corners)[GROUP]
         theta = f(X, LABELS)
         assert theta.shape == (3,), f"Expected an intercept and 2 slopes, got shape {theta.shape}."
+        assert not np.allclose(X @ theta[:-1] + theta[-1], SCORES, atol=5e-3), (
+            "The fit is right, but the intercept must come first."
+        )
         what = "the scores theta[0] + X @ theta[1:] of the unpenalized fit"
         assert_close(theta[0] + X @ theta[1:], SCORES, what, atol=5e-3)
     try:

@@ -23,7 +23,9 @@ def ridge_cost(f: Function) -> None:
 
 @check.marks()
 def ridge_gradient(f: Function) -> None:
-    assert_close(f(THETA, X, Y, 0.0), [-9.6, -11.4, -9], "the gradient without a penalty")
+    slips: dict[str, list[float]] = {"J is a mean over the examples: divide by n.": [-48, -57, -45]}
+    got = f(THETA, X, Y, 0.0)
+    assert_close(got, [-9.6, -11.4, -9], "the gradient without a penalty", slips=slips)
     slips = {
         "The penalty must spare the intercept.": [-6, -10.2, -11.4],
         "The penalty is over n too.": [-9.6, -5.4, -21],
