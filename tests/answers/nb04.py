@@ -125,6 +125,12 @@ def equal_values_split(X, y, D):
     return stump(*min(options)[1:])
 
 
+@wrong("best_stump", "no threshold can split them")
+def equal_values_split_in_the_order_of_their_labels(X, y, D):
+    order = np.argsort(y, kind="stable")
+    return equal_values_split(X[order], y[order], D[order])
+
+
 @wrong("best_stump", "constant prediction is best")
 def no_constants(X, y, D):
     return search(X, y, D, cuts=lambda x: np.unique(x)[:-1] if np.ptp(x) else x[:1])
@@ -192,6 +198,16 @@ def vote_without_the_half(X, y, rounds):
 @wrong("adaboost", "length 0, not 6")
 def never_stops(X, y, rounds):
     return boost(X, y, rounds, stop=1)
+
+
+@wrong("adaboost", "below 1/2 - 1e-10")
+def stops_only_at_one_half(X, y, rounds):
+    return boost(X, y, rounds, stop=0.5)
+
+
+@wrong("adaboost", "length 5, not 2")
+def stops_at_a_small_edge(X, y, rounds):
+    return boost(X, y, rounds, stop=0.499)
 
 
 @wrong("adaboost", "finite positive vote")

@@ -23,14 +23,14 @@ def like_a_data_matrix(K):
     return K - K.mean(axis=0)
 
 
-def components(K, k, power=-0.5, cut=1e-10):
+def components(K, k, power=-0.5, cut=2e-15):
     _, nu, Vt = np.linalg.svd(by_the_centering_matrix(K))
-    kept = nu > cut * nu[0]
+    kept = nu > cut * len(K) * np.abs(K).max()
     return (-Vt * (np.where(kept, nu, 1) ** power * kept)[:, None])[:k], (kept * nu)[:k] / len(K)
 
 
 @right("kernel_components")
-def by_an_svd_with_another_tolerance(K, k):
+def by_an_svd(K, k):
     return components(K, k)
 
 
@@ -55,6 +55,24 @@ def tolerance_from_the_centered_matrix(K, k):
     A, values = components(K, k, cut=0)
     kept = values > 2e-15 * np.abs(by_the_centering_matrix(K)).max()
     return A * kept[:, None], values * kept
+
+
+@wrong("kernel_components", "3 times the tolerance")
+def tolerance_applied_to_the_variances(K, k):
+    return components(K, k, cut=2e-15 * len(K))
+
+
+@wrong("kernel_components", "3 times the tolerance")
+def tolerance_from_the_first_eigenvalue(K, k):
+    A, values = components(K, k, cut=0)
+    kept = values > 1e-10 * values[0]
+    return A * kept[:, None], values * kept
+
+
+@wrong("kernel_components", "taken for rounding")
+def fixed_tolerance(K, k):
+    A, values = components(K, k)
+    return A * (values > 1e-10)[:, None], values * (values > 1e-10)
 
 
 @right("kernel_pca")
@@ -89,7 +107,7 @@ def term_by_term(X, y):
     return shortest(X, y, lambda top: 1e-14 * top)
 
 
-@wrong("min_norm_solution", "zero up to rounding|shortest solution")
+@wrong("min_norm_solution", "within the stated tolerance|shortest solution")
 def no_tolerance(X, y):
     return shortest(X, y, lambda top: 0)
 
@@ -97,6 +115,16 @@ def no_tolerance(X, y):
 @wrong("min_norm_solution", "shortest solution")
 def absolute_tolerance(X, y):
     return shortest(X, y, lambda top: 1e-10)
+
+
+@wrong("min_norm_solution", "above the stated tolerance")
+def generous_tolerance(X, y):
+    return shortest(X, y, lambda top: 1e-12 * top)
+
+
+@wrong("min_norm_solution", "within the stated tolerance")
+def tolerance_from_the_rows_alone(X, y):
+    return shortest(X, y, lambda top: len(X) * np.finfo(float).eps * top)
 
 
 @wrong("min_norm_solution", "calls pinv")

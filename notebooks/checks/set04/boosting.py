@@ -28,7 +28,7 @@ def _samples() -> Iterator[tuple[np.ndarray, np.ndarray, list[Array], str]]:
         ([1, 2, 2, 3], [1, 1, -1, -1], [[1, 1, 2, 1], [1, 2, 1, 1]], ties),
         ([1, 2, 3], [1, -1, 1], [[2, 1, 2]], constant),
         ([1, 2, 3], [-1, 1, -1], [[2, 1, 2]], constant),
-        ([5, 5, 5], [1, -1, -1], [[1, 1, 1], [5, 2, 2], [4, 3, 2]], constant),
+        ([5, 5, 5], [1, -1, -1], [[1, 1, 1], [5, 2, 2], [4, 3, 2]], f"{ties} {constant}"),
     ]:
         distributions = [np.divide(c, sum(c)) for c in counts]
         yield np.array(x, float)[:, None], np.array(labels), distributions, advice
@@ -56,7 +56,7 @@ def _mistakes(stump: Any, X: np.ndarray, y: np.ndarray) -> np.ndarray:  # noqa: 
 def _assert_best(stump: Any, X: np.ndarray, y: np.ndarray, D: Array, advice: str) -> None:  # noqa: ANN401
     error, least = D @ _mistakes(stump, X, y), _errors(X, y, D).min()
     if np.isclose(error, 1 - least):
-        advice = "The opposite sign would be right."
+        advice = f"The opposite sign would do better. {advice}"
     assert np.isclose(error, least, rtol=0, atol=1e-9), (
         f"Your stump (feature {stump.feature}, threshold {stump.threshold:g}, sign {stump.sign}) "
         f"has the weighted error {error:.6g}, but the least is {least:.6g}. {advice}"
@@ -120,12 +120,14 @@ def _boost(f: Function, X: np.ndarray, y: np.ndarray, rounds: int) -> list:
 @check.marks(returns=list, forbid=LIBRARIES)
 def adaboost(f: Function) -> None:
     rng = np.random.default_rng(0)
+    fading = [8, 6, 7, 7]  # The least error is 1/2 - 5e-9 in round 5, and 1/2 - 2.5e-11 in round 6.
     for X, y, rounds, expected in [
         (np.arange(7.0)[:, None], np.array([-1, -1, 1, 1, 1, -1, -1]), 4, 4),
         (rng.integers(-4, 5, (14, 3)) / 4, rng.choice([-1, 1], 14), 9, 9),
         (np.array([[0.0], [0], [1], [1]]), np.array([-1, 1, -1, 1]), 6, 0),
         (np.repeat([[0.0], [1]], 3, axis=0), np.array([1, 1, -1, -1, -1, 1]), 5, 1),
         (np.zeros((201, 1)), np.resize([1, -1], 201), 3, 1),  # A slight edge is enough.
+        (np.repeat([0.0, 0, 1, 1], fading)[:, None], np.repeat([1, -1, 1, -1], fading), 8, 5),
     ]:
         stumps = _boost(f, X, y, rounds)
         _assert_boosted(stumps[:expected], X, y)

@@ -12,6 +12,10 @@ check = Checks()
 
 LIBRARIES = ["sklearn.*", "statsmodels.*"]
 SOLVERS = [f"{library}.*.{name}" for library in ("numpy", "scipy") for name in ("lstsq", "pinv")]
+TOLERANCE = (
+    "Compare the eigenvalues of the centered matrix, not the variances, with 2e-15 times m "
+    "times the largest magnitude in the uncentered matrix."
+)
 
 
 class Cloud(NamedTuple):
@@ -87,10 +91,11 @@ def kernel_components(f: Function) -> None:
         assert A.shape == (k, m), f"A must have shape (k, m) = {(k, m)}, not {A.shape}."
         assert values.shape == (k,), f"There must be k = {k} variances, not {values.shape}."
         slips = {"Those are the eigenvalues of the matrix, not the variances.": m * want}
+        slips[f"A small variance was taken for rounding. {TOLERANCE}"] = want * (values[:r] != 0)
         assert_close(values[:r], want, "the variances", rtol=1e-6, atol=0, slips=slips)
         assert not A[r:].any() and np.all(np.abs(values[r:]) <= 1e-12 * want[0]), (
-            f"Only {r} components have any variance: the rest must be zero. "
-            "Is your tolerance measured by the uncentered matrix?"
+            f"The centered matrix has rank {r}, so the later rows and variances must be zero. "
+            + TOLERANCE
         )
         U, what = A[:r] @ Y, "the lengths of the components in H"
         lengths = np.linalg.norm(U, axis=1)
@@ -100,6 +105,12 @@ def kernel_components(f: Function) -> None:
         cosines = np.abs(U @ cloud.axes[:r].T)
         assert_close(cosines, np.eye(r), "the cosines with the true components", atol=1e-6)
     assert_close(f(np.zeros((3, 3)), 2)[0], np.zeros((2, 3)), "A, for a sample with no variance")
+    faint = _cloud(40, 2, [3, 1]).scores  # variances of 9 and 1
+    A, values = f(1 + 2e-15 / 3 * faint @ faint.T, 2)
+    assert [*A.any(axis=1), *(values != 0)] == [True, False, True, False], (
+        "One eigenvalue here is 3 times the tolerance and must be kept, and the next is a third "
+        f"of it and must count as zero. {TOLERANCE}"
+    )
 
 
 @check.marks(forbid=LIBRARIES)
@@ -138,12 +149,16 @@ def min_norm_solution(f: Function) -> None:
         (tenths * 1e12, targets * 1e12, [1, 1, 1]),
         ([[1, 0], [0, 1e-11], [0, 0]], [1.0, 2e-11, 0], [1, 2]),  # small, but not rounding
         (np.eye(40, 2) * [1, 3e-15], np.ones(40), [1, 0]),  # below the stated tolerance
+        (np.eye(2, 40) * [[1], [3e-15]], np.ones(2), np.eye(40)[0]),
+        (np.eye(40, 2) * [1, 3e-14], np.eye(40, 2) @ [1, 6e-14], [1, 2]),  # above it
         (np.zeros((2, 3)), [1.0, 2], [0, 0, 0]),
     ]:
         w = f(np.array(X), np.array(y))
         what = "the shortest solution"
         if not np.all(np.abs(w) < 1e6):
-            what += " (did you divide by a singular value that is zero up to rounding?)"
+            what += " (did you divide by a singular value that is within the stated tolerance?)"
+        elif np.count_nonzero(w) < np.count_nonzero(want):
+            what += " (did you drop a singular value that is above the stated tolerance?)"
         assert_close(w, want, what, rtol=1e-6)
 
 
