@@ -82,6 +82,11 @@ class Cell:
         return code.global_names(self.source)[1] if self.is_code else frozenset()
 
     @property
+    def inputs(self) -> frozenset[str]:
+        """The names whose values it takes from other cells."""
+        return code.inputs(self.source) if self.is_code else frozenset()
+
+    @property
     def exercises(self) -> list[str]:
         return code.functions(self.source) if self.role == "exercise" else []
 

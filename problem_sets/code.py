@@ -60,6 +60,23 @@ def global_names(source: str) -> tuple[frozenset[str], frozenset[str]]:
     return frozenset(bound - internal), frozenset(used - internal)
 
 
+@functools.cache
+def inputs(source: str) -> frozenset[str]:
+    """The global names that a cell uses without binding them first, as `w = w.round()` does."""
+    bound, used = global_names(source)
+    found, earlier = set(used - bound), set[str]()
+    for node in tree_of(source).body:
+        names = [n for n in ast.walk(node) if isinstance(n, ast.Name)]
+        stored = {n.id for n in names if isinstance(n.ctx, ast.Store)}
+        if isinstance(node, ast.AugAssign):
+            found |= stored - earlier
+        elif isinstance(node, ast.Assign):
+            read = {n.id for n in names if isinstance(n.ctx, ast.Load)} & used
+            found |= read & {ast.unparse(target) for target in node.targets} - earlier
+        earlier |= stored
+    return frozenset(found)
+
+
 def imports(source: str) -> frozenset[str]:
     """The names that the cell's import statements bind."""
     nodes = [n for n in tree_of(source).body if isinstance(n, ast.Import | ast.ImportFrom)]

@@ -8,17 +8,19 @@ import dis
 import inspect
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
 import numpy as np
+from IPython.core.getipython import get_ipython
 
 from problem_sets.compare import assert_close, assert_digest, digest, on_input
 from problem_sets.feedback import explain, has_leftover_raise
 from problem_sets.guard import TooSlowError, copied, forbidding, plain, time_limit, unchanged
 from problem_sets.progress import NotRunError, Progress, Verdict
+from problem_sets.watching import Watcher, functions_behind
 
 __all__ = [
     "Checks",
@@ -39,6 +41,7 @@ Function = Callable[..., Any]
 CALL_SECONDS, BLOCK_SECONDS, EXPERIMENT_SECONDS = 5.0, 30.0, 120.0
 
 _progress: Progress | None = None  # None in a solved notebook
+_hooks = ExitStack()
 
 
 def start_workbook(exercises: Iterable[str], file: str | None = None) -> None:
@@ -47,10 +50,10 @@ def start_workbook(exercises: Iterable[str], file: str | None = None) -> None:
     `file` is the workbook's own name. The tally reads the parts and written answers from it.
     """
     global _progress
-    if _progress:
-        _progress.unwatch()
+    _hooks.close()
     _progress = Progress(exercises, file)
-    _progress.watch(BLOCK_SECONDS)
+    if shell := get_ipython():
+        _hooks.enter_context(Watcher(_progress, shell.user_ns, BLOCK_SECONDS).installed(shell))
 
 
 def verdicts() -> dict[str, Verdict]:
@@ -182,7 +185,7 @@ def _marking(
     else:
         verdict, reason = "correct", ""
     finally:
-        progress.verdicts[name] = verdict
+        progress.verdicts[name], progress.checked[name] = verdict, functions_behind(name, names)
         print(f"{name}: {verdict}. {reason}".strip())
 
 

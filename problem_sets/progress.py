@@ -4,14 +4,9 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, Literal
-
-from IPython.core.getipython import get_ipython
-
-from problem_sets.guard import time_limit
+from typing import Literal
 
 Verdict = Literal["correct", "wrong", "not attempted", "not checked"]
 
@@ -30,74 +25,23 @@ class Progress:
         self.returns: dict[str, object] = {}  # the kind of each checked exercise's result
         self.stopped: set[str] = set()  # exercises that are not to be called again
         self.held_up: dict[str, list[str]] = {}  # a missing result, and the exercises behind it
-        self._broken: dict[str, str] = {}  # an exercise, and the error in its cell
-        self._defined_by: dict[str, list[str]] = {}  # a cell's id, and the exercises last in it
+        self.broken: dict[str, str] = {}  # an exercise, and the error in its cell
+        self.checked: dict[str, dict[str, object]] = {}  # the functions that earned each verdict
         opened = Path(os.environ.get("JPY_SESSION_NAME", "")).name  # It may be a renamed copy.
         file = opened if file and opened.endswith(".ipynb") and Path(opened).is_file() else file
         self._file = Path(file).absolute() if file else None
-        self._hooks = ExitStack()
-
-    def watch(self, seconds: float) -> None:
-        """Follow the cells that define exercises, so that no verdict outlives its function."""
-        if (shell := get_ipython()) is None:
-            return
-        names, limit, editing = shell.user_ns, ExitStack(), list[str]()
-        names.update({name: _not_run(name) for name in self.verdicts})
-        ours: dict[str, Any] = {}
-
-        def before(cell: Any) -> None:  # noqa: ANN401
-            defined = re.findall(r"^(?:def +)?(\w+) *[(=]", cell.raw_cell, re.M)
-            calls = re.findall(r"^(\w+) *\(", cell.raw_cell, re.M)
-            editing[:] = [n for n in self.verdicts if defined.count(n) > calls.count(n)]
-            lost = [n for n in self._defined_by.get(cell.cell_id, []) if n not in editing]
-            if cell.cell_id:
-                self._defined_by[cell.cell_id] = list(editing)
-            for name in [*editing, *lost]:
-                self.verdicts[name] = "not checked"
-                self.stopped.discard(name)
-                self._broken.pop(name, None)
-            editing.extend(lost)
-            ours.update({name: names.get(name) for name in editing})
-            if editing:
-                limit.enter_context(time_limit(seconds))
-
-        def after(result: Any) -> None:  # noqa: ANN401
-            limit.close()
-            if hasattr(names.get("check"), "marks"):
-                names["_workbook_check"] = names["check"]
-            error = result and (result.error_before_exec or result.error_in_exec)
-            for name in editing:
-                if error and names.get(name) is ours[name]:  # The definition was not reached.
-                    names[name], self.verdicts[name] = _not_run(name), "wrong"
-                    self._broken[name] = f"{type(error).__name__}: {error}"
-
-        def unshadow(lines: list[str]) -> list[str]:
-            """Lets a student call a helper of their own `check`."""
-            if hasattr(names.get("check"), "marks") or "_workbook_check" not in names:
-                return lines
-            call = re.compile(rf"^check(?=\(({'|'.join(self.verdicts)})\))")
-            return [call.sub("_workbook_check", line) for line in lines]
-
-        for event, hook in [("pre_run_cell", before), ("post_run_cell", after)]:
-            shell.events.register(event, hook)
-            self._hooks.callback(shell.events.unregister, event, hook)
-        shell.input_transformers_post.append(unshadow)
-        self._hooks.callback(shell.input_transformers_post.remove, unshadow)
-
-    def unwatch(self) -> None:
-        self._hooks.close()
 
     def state(self, name: str) -> str:
         if name in self.stopped:
             return "its check was stopped"
-        return "its cell has an error" if name in self._broken else self.verdicts.get(name, "")
+        return "its cell has an error" if name in self.broken else self.verdicts.get(name, "")
 
     def why_not_run(self, name: str, missing: str) -> tuple[Verdict, str]:
         """The verdict on `name`, when the function `missing` is not defined."""
         if missing != name:
             return "not attempted", f"It needs {missing} first."
-        if name in self._broken:
-            return "wrong", f"Its cell has an error. {self._broken[name]}"
+        if name in self.broken:
+            return "wrong", f"Its cell has an error. {self.broken[name]}"
         return "not attempted", "Run the cell that defines it."
 
     def awaited(self, error: BaseException, exercises: Sequence[str]) -> list[str]:
@@ -114,7 +58,7 @@ class Progress:
         binds = (
             rf"^ *(?:(?:def|class) {name}\b|[\w, ]*\b{name}\b[\w, ]*=[^=]|.*import .*\b{name}\b)"
         )
-        for part, role, source in self._saved_cells():
+        for part, role, source in self.saved_cells():
             if role == "given" and re.search(binds, source, re.M):
                 where = f"part {part}" if part else "the set-up or the problem's opening"
                 first = source.strip().splitlines()[0]
@@ -124,7 +68,7 @@ class Progress:
     def tally(self) -> str:
         rows: dict[str, list[str]] = {}
         listed, blank = set(), []
-        for part, role, source in self._saved_cells():
+        for part, role, source in self.saved_cells():
             if role.startswith("exercise:"):
                 own = [name for name in role.partition(":")[2].split() if name in self.verdicts]
                 rows.setdefault(part, []).extend(f"{name} {self.verdicts[name]}" for name in own)
@@ -149,18 +93,10 @@ class Progress:
             lines.append(f"Written answers are not counted: {self._file.name} was not found.")
         return "\n".join([*lines, "Proofs and other written answers are not marked."]).strip()
 
-    def _saved_cells(self) -> Iterator[tuple[str, str, str]]:
+    def saved_cells(self) -> Iterator[tuple[str, str, str]]:
         """The part, role and text of each of the workbook's cells, as it was last saved."""
         if not (self._file and self._file.is_file()):
             return
         for cell in json.loads(self._file.read_bytes())["cells"]:
             if facts := cell["metadata"].get(KEY):
                 yield facts["part"], facts["role"], "".join(cell["source"])
-
-
-def _not_run(name: str) -> Callable[..., None]:
-    def missing(*arguments: object, **keywords: object) -> None:
-        raise NotRunError(name)
-
-    missing.__name__ = name
-    return missing

@@ -19,10 +19,10 @@ from urllib.parse import unquote
 from nbformat import NotebookNode
 
 from problem_sets import structure
-from problem_sets.cell import IN_WORKBOOK, Cell, Role
+from problem_sets.cell import Cell, Role
 from problem_sets.errors import ProblemSetsError
 from problem_sets.notebook import marked_by, read_notebook, tags
-from problem_sets.structure import ANSWER, HINT, PROBLEM, Fault, part_of, without_comments
+from problem_sets.structure import ANSWER, HINT, Fault, part_of, problem_of, without_comments
 
 _PICTURE = re.compile(r"""(!\[[^\]]*\]\(\s*)(<[^>]+>|[^)\s]+)|(<img\b[^>]*?\bsrc=["'])([^"']+)""")
 
@@ -74,7 +74,11 @@ def interpret(path: Path, stored: NotebookNode) -> Book:
     if faults or not nodes:
         lines = [fault.message(path) for fault in faults]
         raise ProblemSetsError("\n".join(dict.fromkeys(lines)) or f"{path.name} has no cells.")
-    cells = [piece for cell in _placed(nodes) for piece in _hints_apart(cell, notes)]
+    cells: list[Cell] = []
+    for cell in _placed(nodes):
+        cells += _hints_apart(cell, bool(cells) and cells[-1].role == "hint", notes)
+        if cell.closing and cell.role == "text" and cell.heading:
+            notes.append(Fault(cell.node, "It belongs to no problem, so no homework has it."))
     cells = list(_question_first(_experiments_apart(cells)))
     return Book(path, stored, cells, [note.message(path) for note in notes])
 
@@ -104,7 +108,8 @@ def _cleaned(node: NotebookNode, folder: Path, faults: list[Fault]) -> NotebookN
 
     pieces = re.split(f"({structure.LITERAL})", without_comments(node.source).strip(), flags=re.S)
     pieces[::2] = [_PICTURE.sub(attach, piece) for piece in pieces[::2]]
-    cleaned = _with(node, re.sub(r"\A#{3,4}(?= +Problem \d)", "##", "".join(pieces)))
+    text = "".join(pieces)
+    cleaned = _with(node, re.sub(r"\A#+", "##", text) if problem_of(node) else text)
     cleaned["attachments"] = attached
     return cleaned
 
@@ -139,8 +144,8 @@ def _placed(nodes: list[NotebookNode]) -> Iterator[Cell]:
     for position, node in enumerate(nodes):
         cell, later = Cell(node, _role(node)), nodes[position + 1 :]
         level = cell.heading[0] if cell.heading else None
-        if level and (heading := PROBLEM.match(node.source)):
-            problem, part, closing = heading[1] or heading[2], None, False
+        if level and (opened := problem_of(node)):
+            problem, part, closing = opened, None, False
         elif cell.role == "statement":
             part = part_of(node) or part
         elif problem and level == 2 and _closes(node, later):
@@ -158,7 +163,7 @@ def _closes(heading: NotebookNode, later: list[NotebookNode]) -> bool:
     for node in later:
         if node.cell_type == "markdown" and node.source.startswith(structure.CLOSING):
             break
-        if node.cell_type == "markdown" and PROBLEM.match(node.source):
+        if problem_of(node):
             break
         if tags(node) & {"statement", "exercise", "rubric"} or ANSWER in node.source:
             return False
@@ -168,37 +173,52 @@ def _closes(heading: NotebookNode, later: list[NotebookNode]) -> bool:
 def _introduces(later: list[NotebookNode], part: str | None) -> bool:
     """Whether only given material stands between here and the next part."""
     for node in later:
-        if _role(node) not in ("text", "provided") or node.source.startswith(HINT):
+        if _role(node) not in ("text", "provided") or re.match(HINT, node.source):
             return _role(node) == "statement" and part_of(node) not in (None, part)
     return False
 
 
-def _hints_apart(cell: Cell, notes: list[Fault]) -> Iterator[Cell]:
+def _hints_apart(cell: Cell, after_hint: bool, notes: list[Fault]) -> Iterator[Cell]:
     """Each hint as a cell. What follows its paragraph may be a merged solution, and is hidden."""
     if cell.role not in ("text", "statement"):
         yield cell
         return
-    before, *hints = re.split(rf"(?:\A|\n\s*\n){re.escape(HINT)}", cell.source)
-    if before:
+    before, *hints = re.split(rf"(?:\A|\n\s*\n){HINT}", cell.source)
+    if before and after_hint and cell.role == "text" and not cell.heading:
+        hints.insert(0, before)
+        note = "It follows a hint, so it counts as one. If it is not, move it above the hints."
+        notes.append(Fault(cell.node, note))
+    elif before:
         yield replace(cell, node=_with(cell.node, before))
     for text in hints:
-        hint, *rest = re.split(r"(?<=[.?!])([\s$)*\"”]*?)\n\s*\n(?=\S)", text.strip(), maxsplit=1)
-        yield replace(cell, node=_with(cell.node, hint + "".join(rest[:1])), role="hint")
-        if rest:
-            yield replace(cell, node=_with(cell.node, rest[1]), role="solution")
-            note = f"Students get only a hint's first paragraph. Open another with {HINT} too."
+        blocks, length = re.split(r"\n\s*\n", text.strip()), 1
+        while length < len(blocks) and _runs_on(*blocks[length - 1 : length + 1]):
+            length += 1
+        yield replace(cell, node=_with(cell.node, "\n\n".join(blocks[:length])), role="hint")
+        if blocks[length:]:
+            yield replace(
+                cell, node=_with(cell.node, "\n\n".join(blocks[length:])), role="solution"
+            )
+            note = "Students get only a hint's first paragraph. Open another with **Hint.** too."
             notes.append(Fault(cell.node, note))
+
+
+def _runs_on(block: str, following: str) -> bool:
+    """Whether a sentence goes on over a blank line, as it does around a formula or into a list."""
+    if re.search(r"[.?!][\s$)*\"”]*$", block):
+        return False
+    return block.endswith((":", ",")) or bool(re.match(r"\$\$|[-*] |\d+\. |[a-z]", following))
 
 
 def _experiments_apart(cells: list[Cell]) -> Iterator[Cell]:
     """Given code is an experiment if it depends, at any depth, on what students do not have."""
-    solved = {"attempt"}
+    solved: frozenset[str] = frozenset()
     for cell in cells:
-        depends = bool(cell.uses & solved - (cell.binds - {"attempt"}))
+        depends = bool(cell.inputs & solved) or "attempt" in cell.uses
         if cell.role == "provided" and (depends or "check" in cell.tags):
             cell = replace(cell, role="experiment")
         given = cell.role == "provided"
-        solved = {"attempt"} | (solved - cell.binds if given else solved | cell.binds)
+        solved = solved - cell.binds if given else solved | cell.binds
         yield cell
 
 
@@ -211,6 +231,6 @@ def _question_first(cells: Iterable[Cell]) -> Iterator[Cell]:
             role, late = cell.role, cell.part and not leading
             if late and role == "provided" and "alt" in cell.node.metadata:
                 role = "experiment"
-            elif late and role == "text" and after and after.is_code and after.role in IN_WORKBOOK:
+            elif late and role == "text" and after and after.role in ("provided", "experiment"):
                 role = "caption"
             yield replace(cell, role=role, leading=leading and cell.problem is not None)

@@ -15,10 +15,12 @@ from problem_sets.notebook import KEY, tags
 
 HIDING = frozenset({"erratum", "live-only", "further", "rubric"})
 TAGS = HIDING | {"statement", "definitions", "exercise", "check", "given", "not-stored"}
-PART, HINT, ANSWER, CLOSING = "part:", "**Hint.**", "**Answer.**", "## Main results"
+PART, ANSWER, CLOSING = "part:", "**Answer.**", "## Main results"
 
-PROBLEM = re.compile(r"^(?:## +Problem (\w+)|#{3,4} +Problem (\d\w*))\b", re.M)
-LITERAL = r"```.*?```|`[^`\n]+`"  # code in Markdown, where nothing has its usual meaning
+HINT = r"\*\*Hint(?: \d+)?[.:]?\*\*:?"
+# Code in Markdown, where nothing has its usual meaning
+LITERAL = r"```.*?```|(?<!`)``[^\n]+?``(?!`)|(?<!`)`[^`\n]+`(?!`)"
+_PROBLEM_HEADING = re.compile(r"^## +Problem (\w+)", re.M)
 _PART_HEADING = re.compile(r"^#{1,3} +Part ([\w.]+):", re.M)
 
 
@@ -36,17 +38,29 @@ def part_of(cell: NotebookNode) -> str | None:
     return next((tag.removeprefix(PART) for tag in tags(cell) if tag.startswith(PART)), None)
 
 
+def problem_of(cell: NotebookNode) -> str | None:
+    """The problem that a cell opens. In a solution, `### Problem 2` is only a subheading."""
+    text = _prose(cell)
+    lower = _side(cell) == "given" and re.match(r"#{3,4} +Problem (\d\w*)", text)
+    heading = lower or _PROBLEM_HEADING.match(text)
+    return heading[1] if heading else None
+
+
 def without_comments(markdown: str) -> str:
-    comment = rf"({LITERAL})|<!--.*?-->|^\[[^\]\n]*\]: +(?:#|<>) [^\n]*"
-    return re.sub(comment, lambda found: found[1] or "", markdown, flags=re.S | re.M)
+    def kept(found: re.Match[str]) -> str:
+        return re.sub(r"(?<!\\)%.*?(?=\$\$|$)", "", found[2], flags=re.M) if found[2] else found[1]
+
+    comment = rf"({LITERAL})|(\$\$(?:(?!<!--).)*?\$\$)|<!--.*?-->|^\[[^\]\n]*\]: +(?:#|<>) [^\n]*"
+    return re.sub(comment, lambda found: kept(found) or "", markdown, flags=re.S | re.M)
 
 
 def faults(notebook: NotebookNode) -> Iterator[Fault]:
     cells = notebook.cells
     if cells and not (_prose(cells[0]).startswith("# ") and _side(cells[0]) == "given"):
         yield Fault(cells[0], "A set opens with `# Title`, in a Markdown cell tagged `given`.")
+    parts = set(map(part_of, cells))
     for cell in cells:
-        yield from (Fault(cell, text) for text in (*_tag_faults(cell), *_text_faults(cell)))
+        yield from (Fault(cell, text) for text in (*_tag_faults(cell), *_text_faults(cell, parts)))
     yield from _outline_faults(cells)
     yield from _code_faults([cell for cell in cells if cell.cell_type == "code"])
     yield from _crossings(notebook)
@@ -77,17 +91,17 @@ def _tag_faults(cell: NotebookNode) -> Iterator[str]:
         yield f"It has the tag `{PART}{part_of(cell)}`, but not `statement`. Add that."
 
 
-def _text_faults(cell: NotebookNode) -> Iterator[str]:
+def _text_faults(cell: NotebookNode, parts: set[str | None]) -> Iterator[str]:
     text = _prose(cell)
     if _side(cell) != "hidden":
-        if label := re.search(r"\*\*(Answer|Rubric)\b[^*]*\*\*", text):
+        if label := re.search(r"\*\*(Answer[.:]?|Rubric \([^*]*)\*\*", text):
             yield (
                 f"Students would see its {label[0]} Split the cell where the solution starts, and "
-                "take the tags off the second half."
+                "take the tags off the second half. If it is no solution, reword the label."
             )
         if "<!--" in text:
             yield "A comment is opened and not closed. End it with `-->`."
-    for heading in PROBLEM.finditer(text):
+    for heading in _PROBLEM_HEADING.finditer(text):
         if heading.start():
             yield f"`{heading[0]}` must open a cell of its own. Split the cell there."
         elif _side(cell) != "given":
@@ -95,7 +109,7 @@ def _text_faults(cell: NotebookNode) -> Iterator[str]:
     for heading in _PART_HEADING.finditer(text):
         if "statement" in tags(cell) and heading[1] == part_of(cell) and not heading.start():
             continue
-        if "statement" in tags(cell) or heading[0].startswith("### "):
+        if "statement" in tags(cell) or (heading[0].startswith("### ") and heading[1] not in parts):
             yield (
                 f"`{heading[0]}` must open a cell of its own, tagged `statement` and "
                 f"`{PART}{heading[1]}`. Split the cell there, or mend its tags."
@@ -105,8 +119,8 @@ def _text_faults(cell: NotebookNode) -> Iterator[str]:
 def _outline_faults(cells: list[NotebookNode]) -> Iterator[Fault]:
     problems, parts, inside, still_asking = list[str](), list[str](), False, False
     for cell in cells:
-        if heading := PROBLEM.match(_prose(cell)):
-            if (problem := heading[1] or heading[2]) in problems:
+        if problem := problem_of(cell):
+            if problem in problems:
                 yield Fault(cell, f"There is already a problem {problem}. Renumber one.")
             problems.append(problem)
             inside, still_asking = True, False
@@ -122,10 +136,20 @@ def _outline_faults(cells: list[NotebookNode]) -> Iterator[Fault]:
                 yield Fault(cell, f"A statement needs a tag such as `{PART}2a`. Add one.")
             elif part in parts:
                 yield Fault(cell, f"There is already a part {part}. Join the two, or rename one.")
+            elif inside and parts and (meant := _strayed(part, parts[-1], problems[-1])):
+                remedy = f"Put a `given` cell that opens with `## Problem {meant}` above it."
+                yield Fault(cell, f"Part {part} stands in problem {problems[-1]}. {remedy}")
             parts.append(part or "")
             still_asking = True
         elif _side(cell) == "hidden" and cell.source.strip():
             still_asking = False
+
+
+def _strayed(part: str, previous: str, problem: str) -> str | None:
+    """The problem that a part's id names, if the ids name problems and this is not its own."""
+    own, before = (re.split(r"\D", name)[0] for name in (part, previous))
+    named = own and before == problem and (own, before) != (part, previous)
+    return own if named and own != problem else None
 
 
 def _code_faults(cells: list[NotebookNode]) -> Iterator[Fault]:
@@ -157,9 +181,16 @@ def _code_faults(cells: list[NotebookNode]) -> Iterator[Fault]:
 
 
 def _paragraphs(cell: NotebookNode) -> dict[str, str]:
-    """The cell's paragraphs or blocks of code, by their fingerprints."""
-    blocks = [" ".join(block.split()) for block in re.split(r"\n\s*\n", cell.source)]
-    return {hashlib.sha256(text.encode()).hexdigest()[:8]: text for text in blocks if text}
+    """The cell's paragraphs or blocks of code, by their fingerprints.
+
+    Long prose has those of its two ends as well, so that it is still known when reworded.
+    """
+    found = {}
+    for words in filter(None, map(str.split, re.split(r"\n\s*\n", cell.source))):
+        is_prose = cell.cell_type != "code" and len(words) > 7 and words[0] != "$$"
+        for piece in [words, words[:6], words[-6:]] if is_prose else [words]:
+            found[hashlib.sha256(" ".join(piece).encode()).hexdigest()[:8]] = " ".join(words)
+    return found
 
 
 def sides(notebook: NotebookNode) -> dict[str, str]:
@@ -184,11 +215,12 @@ def _crossings(notebook: NotebookNode) -> Iterator[Fault]:
         own, hidden = _paragraphs(cell), _side(cell) == "hidden"
         left = shown_then - shown_now - then["hidden"] if hidden else then["hidden"] - shown_then
         crossed = [key for key in own if key in left and (hidden or key not in now["hidden"])]
-        retagged = len(crossed) == len(own) and tags(cell) <= TAGS
+        retagged = {own[key] for key in crossed} == set(own.values()) and tags(cell) <= TAGS
         if crossed and (not retagged or then["asked"] & set(crossed)):
             fate = "was for students, and is now hidden" if hidden else "was part of a solution"
             yield Fault(
                 cell,
                 f'"{own[crossed[0]][:40]} ..." {fate}. If cells were merged or split, split them '
-                "again and restore the tags. If you mean it, change a word of each such paragraph.",
+                f'again and restore the tags. If you mean it, delete "{KEY}" from the notebook\'s '
+                "metadata, and refresh it.",
             )

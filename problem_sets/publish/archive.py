@@ -39,6 +39,8 @@ def support_files(workbooks: Mapping[str, NotebookNode], root: Path) -> dict[str
             seen.add(module)
             if (top := module.partition(".")[0]) not in ("helpers", "problem_sets", "checks"):
                 foreign.add(top)
+                if any((folder / f"{module}.py").exists() for folder in (root, root / "notebooks")):
+                    print(f"Note: no zip has {module}.py. Move what students need to helpers.py.")
             elif found := _find(module, root):
                 files[found[0]] = found[1].read_bytes()
                 if top == "checks":  # Feedback on a later homework's mistakes is not for now.

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -49,6 +49,7 @@ def build(root: Path, editions: Sequence[Edition]) -> dict[str, dict]:
                 key=key.hexdigest(),
                 source=edition.book.path.stem,
                 digest=edition.book.digest,
+                carried=_digests(root, support),
                 entry=asdict(describe(edition, cells)),
             )
         built.append(name)
@@ -61,7 +62,10 @@ def build(root: Path, editions: Sequence[Edition]) -> dict[str, dict]:
             if built:
                 for name in stale:
                     ledger.remove(name)
-                    print(f"{name}: removed, since its notebook has changed or gone", flush=True)
+                    print(
+                        f"{name}: removed, since its notebook or its checks have changed",
+                        flush=True,
+                    )
                 entries = [r["entry"] for _, r in sorted(ledger.records.items()) if "entry" in r]
                 write_indexes(root / "build", [Entry(**entry) for entry in entries], typesetter)
     return data
@@ -76,4 +80,16 @@ def _stale(root: Path, ledger: Ledger, editions: Sequence[Edition]) -> list[str]
         except (ProblemSetsError, FileNotFoundError):
             digests[source] = ""
     others = {n: r for n, r in ledger.records.items() if n not in [e.name for e in editions]}
-    return [name for name, r in others.items() if r.get("digest") != digests[r["source"]]]
+    return [
+        name
+        for name, record in others.items()
+        if record.get("digest") != digests[record["source"]]
+        or record.get("carried") != _digests(root, record.get("carried", {}))
+    ]
+
+
+def _digests(root: Path, files: Iterable[str]) -> dict[str, str]:
+    """The present state of those of a zip's files that the user edits."""
+    paths = {f: root / "notebooks" / f for f in files if f.startswith("checks/")}
+    paths["helpers.py"] = root / "helpers.py"
+    return {f: hashlib.sha256(p.read_bytes()).hexdigest() for f, p in paths.items() if p.exists()}

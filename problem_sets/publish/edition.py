@@ -105,7 +105,7 @@ def needs(start: list[Cell], cells: list[Cell]) -> set[Cell]:
         uses, exercises = cell.uses, set(cell.exercises)
         found = {c for c, binds in lenders if binds & uses} if uses else set()
         found |= {c for c in cells if exercises & set(c.marks)} if exercises else set()
-        missing = cell.uses - cell.binds
+        missing = cell.inputs
         for earlier in reversed(cells[: cells.index(cell)] if missing else []):
             if earlier.problem == cell.problem and earlier.binds & missing:
                 found.add(earlier)

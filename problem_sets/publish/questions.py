@@ -35,7 +35,12 @@ def make_questions(name: str, cells: list[Cell], typesetter: Typesetter) -> str:
 def on_sheet(cells: list[Cell]) -> list[Cell]:
     """The cells that a sheet shows below its introduction."""
     kept = [cell for cell in cells if cell.role in ON_SHEET]
-    return [cell for cell in kept if cell.problem or cell.borrowed or cell.role == "exercise"]
+    return [c for c in kept if c.problem or c.borrowed or c.role == "exercise" or _says_more(c)]
+
+
+def _says_more(cell: Cell) -> bool:
+    """Whether it is prose beyond a heading, such as the notation of the set-up."""
+    return not cell.is_code and (not cell.heading or "\n" in cell.source)
 
 
 def sheet_sections(name: str, cells: list[Cell], prose: Prose) -> list[Markup]:

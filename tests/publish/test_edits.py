@@ -68,6 +68,10 @@ REFUSED = {
     "part tag copied": (lambda c: retag(c, "# Part 3a:", "statement", "part:2a"), "`part:3a`"),
     "problem untagged": (lambda c: retag(c, "## Problem 2"), "needs the tag `given`"),
     "problem merged upward": (lambda c: merge(c, at(c, "**Answer")), "cell of its own"),
+    "problem renamed": (
+        lambda c: c[at(c, "## Problem 2")].update(source="## Bonus problem 2"),
+        "Part 2a stands in problem 1",
+    ),
     "check deleted": (lambda c: c.pop(at(c, "with mark")), "No `given` cell marks double"),
     "comment left open": (lambda c: c.insert(6, text("<!-- SECRET", "given")), "not closed"),
     "syntax error": (lambda c: c.insert(6, code("x = (", "given")), "Line 1 is not Python"),
@@ -101,6 +105,10 @@ def test_all_faults_of_all_notebooks_come_at_once_and_before_any_kernel(root, ca
         ("# Part 2a:", text("ASKED. <!-- SECRET\n\nnote -->\n\n[//]: # (SECRET)", "given")),
         ("# Part 2a:", text("**Hint.** One.\n\n**Hint.** ASKED too.", "given")),
         ("# Part 2a:", text("**Hint.** Use\n\n$$\nx\n$$\n\nas ASKED.\n\nSECRET proof.", "given")),
+        ("# Part 2a:", text("**Hint 1.** ASKED: use $x$\n\nSECRET proof.", "given")),
+        ("# Part 2a:", text("ASKED for the ``best'' <!-- `SECRET` -->", "given")),
+        ("# Part 2a:", text("ASKED:\n\n$$\n5\\% % SECRET\n$$", "given")),
+        ("# Part 2a:", text("**Answer in a line.** ASKED. **Rubric:** five points.", "given")),
         ("# Part 2a:", code("%matplotlib inline\n%time ASKED = 1\n!ls", "given")),
         ("# Part 2a:", code("%%time\nASKED = 1", "given", "raises-exception", "my-own-tag")),
     ],
@@ -121,6 +129,36 @@ def test_a_problem_may_have_a_third_level_heading():
     cells[at(cells, "## Problem 2")].source = "### Problem 2: Four times"
     book = read(cells)
     assert book.problems == ["1", "2", "3"] and book.parts("1") == ["1a"]
+
+
+def test_a_solution_may_repeat_the_headings_of_its_questions():
+    book = read([*sample_cells(), text("### Problem 1\n\nDone.\n\n### Part 2a: Solved\n\nToo.")])
+    assert book.problems == ["1", "2", "3"] and book.cells[-1].role == "solution"
+
+
+def test_the_second_half_of_a_split_hint_is_a_hint():
+    cells = sample_cells()
+    cells.insert(at(cells, "**Hint.**") + 1, text("And then subtract.", "given"))
+    book = read(cells)
+    assert [cell.source for cell in book.cells if cell.role == "hint"][1:] == ["And then subtract."]
+    assert "counts as one" in book.notes[0]
+
+
+def test_a_reworded_solution_is_still_known_when_it_is_merged():
+    cells = sample_cells()
+    cells.insert(6, text("The sum is convex, and so its only stationary point is the minimum."))
+    recorded = sides(new_notebook(cells=cells))
+    cells[6].source = cells[6].source.replace("convex", "strictly convex")
+    merge(cells, 5)
+    with pytest.raises(ProblemSetsError, match="was part of a solution"):
+        read(cells, recorded)
+
+
+def test_given_code_that_takes_over_a_solutions_variable_is_not_on_the_sheet():
+    cells = sample_cells()
+    cells.insert(at(cells, "## Problem 2"), code("w = double(3)"))
+    cells.insert(at(cells, "# Part 2a:") + 1, code("w = w + 0\nprint(w)", "given"))
+    assert not [c for c in read(cells).cells if "print(w)" in c.source and c.role in ON_SHEET]
 
 
 def test_a_whole_cell_can_be_retagged_on_purpose():
@@ -162,6 +200,10 @@ def edit_at_random(cells, rng):
     return f"{kind} at {cell.source[:60]!r}"
 
 
+def places(book):
+    return {(cell.problem, cell.part) for cell in book.cells if cell.part}
+
+
 def lines_of(cells, roles):
     sources = [stub(c.source) if c.exercises else c.source for c in cells if c.role in roles]
     return {line.strip() for source in sources for line in source.splitlines()}
@@ -183,7 +225,7 @@ def test_seeded_edits_of_the_real_notebooks(number):
         leaked = lines_of(edited.cells, IN_WORKBOOK) - public - {""}
         assert all(line.removeprefix("**Hint.** ") in public for line in leaked), edit
         assert asked <= lines_of(edited.cells, IN_WORKBOOK) | {""}, edit
-        assert sorted(edited.parts()) == sorted(book.parts()), edit
+        assert places(edited) == places(book), edit
         statements = lines_of([c for c in edited.cells if c.problem], ON_SHEET)
         assert lines_of(book.cells, {"statement"}) <= statements | {""}, edit
     assert built > 15, "harmless edits must build"

@@ -83,6 +83,18 @@ def test_what_a_changed_or_lost_notebook_made_is_removed_and_nothing_else(root, 
         assert "07_other" not in page and "_problem_" not in page
 
 
+def test_a_homework_goes_when_the_checks_in_its_zip_change(root, capsys):
+    write_sample(root, code("import checks.set06", "given"))
+    (root / "notebooks/checks").mkdir()
+    (root / "notebooks/checks/set06.py").write_text("A = 1")
+    ran(capsys, "06:1", "06:3")
+    (root / "notebooks/checks/set06.py").write_text("A = 22")
+    ran(capsys, "06")
+    assert {f"{NAME}_problem_1.zip"} == {
+        name for name in published(root) if name[-6:] in ("_1.zip", "_3.zip")
+    }
+
+
 def test_the_files_of_a_version_1_build_go_with_their_notebook(root, capsys):
     write_sample(root)
     for folder in (".index", "student"):

@@ -16,6 +16,7 @@ SET_UP = """\
 from problem_sets import marking
 from problem_sets.marking import Checks, assert_close, attempt
 marking.CALL_SECONDS, check = 0.2, Checks()
+def provided(): pass
 for name in "abcde":
     def cases(f): assert_close(f(3), 6, "2x")
     cases.__name__ = name
@@ -66,6 +67,21 @@ def test_run_all(root, workbook):
         "Proofs and other written answers are not",
     ]:
         assert expected in said, said
+
+
+def test_a_students_names_are_their_own_and_a_changed_helper_takes_back_a_mark(root, workbook):
+    cells = {cell.id: cell for cell in workbook.cells}
+    cells["exercise-a"].source = "def twice(x): return 2 * x\ndef a(x): return twice(x)"
+    cells["exercise-b"].source = "def b(x): return a(x)\nfor attempt in range(2): pass"
+    cells["exercise-c"].source = "def c(x): return 2 * x\nprovided = 1"
+    (root / "problem_sets").mkdir()
+    nbformat.write(workbook, root / "work.ipynb")
+    workbook.cells[-1:-1] = [new_code_cell("def twice(x): return 0")]
+
+    said = printed(run_workbook(workbook, root))
+
+    assert "b: correct.\n6.0\n" in said and "replaces the workbook's own provided" in said
+    assert "a not checked" in said and "b not checked" in said and "c correct" in said
 
 
 def test_a_workbook_outside_its_folder_says_what_to_do(root, workbook):
