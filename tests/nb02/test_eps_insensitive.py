@@ -107,4 +107,4 @@ def test_fit_refuses_bad_input(change, cause):
 def test_an_unsolved_program_is_an_error():
     z = cp.Variable()
     with pytest.raises(ValueError, match="infeasible"):
-        nb.solve(z, [z >= 1, z <= 0])
+        nb.solve_program(z, [z >= 1, z <= 0])
