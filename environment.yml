@@ -20,7 +20,7 @@ dependencies:
   - markupsafe>=2.1.3
   - matplotlib>=3.9
   - matplotlib-inline>=0.1.7
-  - mistune>=3.0
+  - mistune>=3.2.1
   - mypy>=1.11
   - nbclient>=0.10
   - nbformat>=5.10

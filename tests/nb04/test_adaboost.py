@@ -63,9 +63,11 @@ def choices(stumps):
 def test_both_searches_equal_brute_force(sample, data):
     X, y = sample
     counts = data.draw(arrays(int, len(y), elements=st.integers(1, 5)))
-    _, *expected = first_best(X, y, counts)
+    least, *expected = first_best(X, y, counts)
     D = counts / counts.sum()
-    assert list(described(nb.best_stump(X, y, D), X, y)) == expected
+    found = list(described(nb.best_stump(X, y, D), X, y))
+    assert counts[found[2]].sum() == least
+    assert found == expected or 2 * least == counts.sum()  # At one half, either sign will do.
     assert nb.stump_search(X, y)(D) == nb.best_stump(X, y, D)
 
 
