@@ -112,9 +112,9 @@ def test_truncated_powers_give_the_same_fit_once_orthonormal(nb):
 def test_logistic_regression_on_unscaled_and_dependent_columns(nb, load, columns):
     features, classes = load(return_X_y=True)
     features, y = features[:, columns], np.where(classes >= np.median(classes), 1, -1)
-    peer = LogisticRegression(C=1e15, solver="newton-cholesky", tol=1e-10)
+    peer = LogisticRegression(solver="newton-cholesky", tol=1e-10)
     Z = (features - features.mean(axis=0)) / features.std(axis=0)
-    want = peer.fit(Z, y).decision_function(Z)
+    want = peer.fit(Z, y, sample_weight=1e15).decision_function(Z)
     for F in (features, np.column_stack([features, features[:, 0], np.full(len(y), 0.1)])):
         theta = nb.fit_logistic(F, y)
         assert_allclose(theta[0] + F @ theta[1:], want, atol=1e-3)
