@@ -10,13 +10,13 @@ from problem_sets import code
 from problem_sets.notebook import tags
 
 Role = Literal[
-    # On the question sheet and in the workbook
+    # On the question sheet, in the workbook and in the handout
     "text",  # given prose
     "statement",
     "hint",  # its source is the hint without its label
     "provided",  # given code that needs no exercise
     "exercise",  # students get only `code.stub` of it
-    # Only in the workbook
+    # In the workbook and the handout
     "marking",  # the check of an exercise
     "experiment",  # given code that shows results
     "caption",  # given prose that introduces an experiment
